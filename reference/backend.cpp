@@ -1,0 +1,49 @@
+#include "reference/backend.hpp"
+
+#include <chrono>
+
+#include "reference/passes.hpp"
+#include "solvers/memory.hpp"
+
+namespace plumebench::reference {
+namespace {
+
+class ReferenceBackend final : public Backend {
+ public:
+  void allocate(std::span<const Field> fields) override {
+    std::size_t values = 0;
+    std::size_t largest = 0;
+    for (const Field& field : fields) {
+      values += cell_count(field.extent);
+      largest = std::max(largest, cell_count(field.extent));
+    }
+    // A pass may take one temporary.
+    require_memory((values + largest) * sizeof(double), available_host_memory(), "host memory");
+    for (const Field& field : fields) memory_.allocate(field);
+  }
+
+  void upload(const Field& field, std::span<const double> values) override {
+    memory_[field].values.assign(values.begin(), values.end());
+  }
+
+  std::vector<double> download(const Field& field) override { return memory_[field].values; }
+
+  Launch prepare(const Pass& pass) override {
+    return [this, pass] { std::visit([this](const auto& concrete) { run(memory_, concrete); }, pass); };
+  }
+
+  double time_ms(const Launch& work) override {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  }
+
+ private:
+  Memory memory_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend() { return std::make_unique<ReferenceBackend>(); }
+
+}  // namespace plumebench::reference

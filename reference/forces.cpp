@@ -1,0 +1,81 @@
+#include <cmath>
+
+#include "reference/passes.hpp"
+#include "reference/velocity.hpp"
+
+namespace plumebench::reference {
+namespace {
+
+double length(const Vec3& v) { return std::sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
+
+template <class Value>
+double central_difference(const Grid& grid, const Ghosts& ghosts, const Value& value, const Int3& cell, int axis) {
+  return (neighbour(grid, ghosts, grid.cells, value, cell, axis, 1) -
+          neighbour(grid, ghosts, grid.cells, value, cell, axis, -1)) /
+         2;
+}
+
+std::array<Array*, 3> arrays_of(Memory& memory, const std::array<Field, 3>& fields) {
+  return {memory.optional(fields[0]), memory.optional(fields[1]), memory.optional(fields[2])};
+}
+
+}  // namespace
+
+void run(Memory& memory, const Buoyancy& pass) {
+  const Array& density = memory[pass.density];
+  const Array* temperature = memory.optional(pass.temperature);
+  const auto acceleration = [&](const Int3& cell) {
+    return (temperature != nullptr ? pass.lift * (*temperature)[cell] : 0) - pass.weight * density[cell];
+  };
+  Array& v = memory[pass.velocity.components[1].field];
+  fill_component(pass.velocity, 1, v,
+                 [&](const Int3& sample) { return v[sample] + at_sample(pass.velocity, 1, sample, acceleration); });
+}
+
+void run(Memory& memory, const Vorticity& pass) {
+  const Grid& grid = pass.velocity.grid;
+  const VelocityView velocity(memory, pass.velocity);
+  const auto derivative = [&](int component, int axis, const Int3& cell) {
+    const auto centred = [&](const Int3& at) { return velocity.at_centre(component, at); };
+    return central_difference(grid, pass.velocity.components[component].ghosts, centred, cell, axis);
+  };
+  const std::array<Array*, 3> curl = arrays_of(memory, pass.curl);
+  fill(memory[pass.magnitude], [&](const Int3& cell) {
+    Vec3 value = {};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (curl[axis] == nullptr) continue;
+      const int next = (axis + 1) % 3;
+      const int last = (axis + 2) % 3;
+      (*curl[axis])[cell] = value[axis] = derivative(last, next, cell) - derivative(next, last, cell);
+    }
+    return length(value);
+  });
+}
+
+void run(Memory& memory, const Confine& pass) {
+  const Grid& grid = pass.velocity.grid;
+  const std::array<Array*, 3> curl = arrays_of(memory, pass.curl);
+  const Array& magnitude = memory[pass.magnitude];
+  const Ghosts zero_gradient = {};
+  const auto force = [&](int component, const Int3& cell) {
+    Vec3 g = {};
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      g[axis] = central_difference(
+          grid, zero_gradient, [&](const Int3& at) { return magnitude[at]; }, cell, axis);
+    }
+    const auto curl_along = [&](int axis) { return curl[axis] != nullptr ? (*curl[axis])[cell] : 0; };
+    const int next = (component + 1) % 3;
+    const int last = (component + 2) % 3;
+    const double divisor = length(g) + kConfinementSoftening * magnitude[cell];
+    return divisor == 0 ? 0 : (g[next] * curl_along(last) - g[last] * curl_along(next)) / divisor;
+  };
+  for (int component = 0; component < grid.dimensions; ++component) {
+    Array& array = memory[pass.velocity.components[component].field];
+    fill_component(pass.velocity, component, array, [&](const Int3& sample) {
+      const auto along = [&](const Int3& cell) { return force(component, cell); };
+      return array[sample] + pass.gain * at_sample(pass.velocity, component, sample, along);
+    });
+  }
+}
+
+}  // namespace plumebench::reference

@@ -1,0 +1,74 @@
+#include "reference/passes.hpp"
+#include "reference/system.hpp"
+
+namespace plumebench::reference {
+namespace {
+
+void copy_or_zero(Memory& memory, const Field& from, Array& to) {
+  const Array* source = memory.optional(from);
+  fill(to, [&](const Int3& cell) { return source != nullptr ? (*source)[cell] : 0; });
+}
+
+void half_sweep(const SystemView& system, double shift, int colour, double weight, const Array& from, Array& to) {
+  fill(to, [&](const Int3& cell) {
+    if ((cell[0] + cell[1] + cell[2]) % 2 != colour) return from[cell];
+    double divisor = shift;
+    for (int axis = 0; axis < 3; ++axis) divisor += system.lines[axis][cell[axis]].divisor;
+    return divisor == 0 ? from[cell] : from[cell] - weight * system.residual(from, cell) / divisor;
+  });
+}
+
+}  // namespace
+
+void run(Memory& memory, const Jacobi& pass) {
+  const Operator& op = pass.system.level.op;
+  const Array& rhs = memory[pass.system.rhs];
+  const auto sweep = [&](const Array& x, Array& next) {
+    fill(next, [&](const Int3& cell) {
+      const double product = laplacian(op.grid, op.ghosts, x, cell) - op.shift * x[cell];
+      return x[cell] + (product - pass.system.rhs_scale * rhs[cell]) / (2 * op.grid.dimensions + op.shift);
+    });
+  };
+  Array& to = memory[pass.to];
+  pass.from ? sweep(memory[pass.from], to) : sweep(Array(to.extent), to);
+  if (pass.sweeps == 1) return;
+  Array previous(to.extent);
+  for (int done = 1; done < pass.sweeps; ++done) {
+    std::swap(previous, to);
+    sweep(previous, to);
+  }
+}
+
+void run(Memory& memory, const HalfSweep& pass) {
+  const Array zero(pass.from ? Int3{} : pass.to.extent);
+  half_sweep(SystemView(memory, pass.system), pass.system.level.op.shift, pass.colour, pass.weight,
+             pass.from ? memory[pass.from] : zero, memory[pass.to]);
+}
+
+void run(Memory& memory, const Measure& pass) {
+  const SystemView system(memory, pass.system);
+  const Array* x = memory.optional(pass.x);
+  memory[pass.squares].values = {sum_over_cells(pass.system.rhs.extent, [&](const Int3& cell) {
+    const double residual = x != nullptr ? system.residual(*x, cell) : system.rhs(cell);
+    return residual * residual;
+  })};
+}
+
+void run(Memory& memory, const Smooth& pass) {
+  const SystemView system(memory, pass.system);
+  Array& x = memory[pass.to];
+  Array halfway(x.extent);
+  copy_or_zero(memory, pass.from, x);
+  if (pass.correction) run(memory, Prolong{pass.system.level, pass.correction, pass.to});
+  for (int sweep = 0; sweep < pass.sweeps; ++sweep) {
+    half_sweep(system, pass.system.level.op.shift, 0, pass.weight, x, halfway);
+    half_sweep(system, pass.system.level.op.shift, 1, pass.weight, halfway, x);
+  }
+  if (pass.coarse_rhs) run(memory, Restrict{pass.system, pass.to, pass.coarse_rhs});
+  if (pass.residual_squares) run(memory, Measure{pass.system, pass.to, pass.residual_squares});
+  if (pass.rhs_squares) run(memory, Measure{pass.system, {}, pass.rhs_squares});
+}
+
+void run(Memory& memory, const Copy& pass) { copy_or_zero(memory, pass.from, memory[pass.to]); }
+
+}  // namespace plumebench::reference

@@ -1,0 +1,63 @@
+// Where velocity samples lie, in either layout.
+#pragma once
+
+#include <optional>
+
+#include "reference/array.hpp"
+
+namespace plumebench::reference {
+
+class VelocityView {
+ public:
+  VelocityView(Memory& memory, const Velocity& velocity) : velocity_(velocity) {
+    for (int axis = 0; axis < velocity.grid.dimensions; ++axis)
+      arrays_[axis] = &memory[velocity.components[axis].field];
+  }
+
+  Array& operator[](int component) const { return *arrays_[component]; }
+
+  /// The position of a component's sample relative to the centre of the cell with the same index.
+  [[nodiscard]] Vec3 offset(int component) const {
+    Vec3 offset = {};
+    if (velocity_.staggered) offset[component] = -0.5;
+    return offset;
+  }
+
+  [[nodiscard]] double at_centre(int component, const Int3& cell) const {
+    const Array& array = *arrays_[component];
+    if (!velocity_.staggered) return array[cell];
+    return (array[cell] + array[wrap_or_clamp(velocity_.grid, array.extent, moved(cell, component, 1))]) / 2;
+  }
+
+ private:
+  const Velocity& velocity_;
+  std::array<Array*, 3> arrays_ = {};
+};
+
+inline std::optional<double> pinned_value(const Velocity& velocity, int component, const Int3& sample) {
+  const int index = sample[component];
+  if (!velocity.staggered || (index > 0 && index < velocity.grid.cells[component])) return std::nullopt;
+  const Ghost& ghost = velocity.components[component].ghosts[index == 0 ? low_side(component) : high_side(component)];
+  return ghost.fixes_value() ? std::optional(ghost.fixed_value()) : std::nullopt;
+}
+
+/// A quantity given at cell centres, averaged to a sample of a component.
+template <class Value>
+double at_sample(const Velocity& velocity, int component, const Int3& sample, const Value& value) {
+  if (!velocity.staggered) return value(sample);
+  const Grid& grid = velocity.grid;
+  return (value(wrap_or_clamp(grid, grid.cells, moved(sample, component, -1))) +
+          value(wrap_or_clamp(grid, grid.cells, sample))) /
+         2;
+}
+
+/// Sets a component to `value(sample)`, except where it is pinned.
+template <class Value>
+void fill_component(const Velocity& velocity, int component, Array& array, const Value& value) {
+  fill(array, [&](const Int3& sample) {
+    const std::optional<double> pinned = pinned_value(velocity, component, sample);
+    return pinned ? *pinned : value(sample);
+  });
+}
+
+}  // namespace plumebench::reference

@@ -1,0 +1,50 @@
+#include "solvers/backend.hpp"
+
+namespace plumebench {
+namespace {
+
+Launch in_order(std::vector<Launch> launches) {
+  return [launches = std::move(launches)] {
+    for (const Launch& launch : launches) launch();
+  };
+}
+
+}  // namespace
+
+void Backend::load(const FieldSet& plan) {
+  allocate(plan.fields());
+  for (const auto& [table, values] : plan.tables()) upload(table, values);
+}
+
+Launch Backend::prepare_program(const Program& program) {
+  std::vector<Launch> launches;
+  for (const auto& entry : program) {
+    launches.push_back(std::visit(Overloaded{[this](const Pass& pass) { return prepare(pass); },
+                                             [this](const Loop& loop) { return prepare_loop(loop); }},
+                                  entry));
+  }
+  return in_order(std::move(launches));
+}
+
+Launch Backend::prepare_all(const Passes& passes) {
+  std::vector<Launch> launches;
+  for (const Pass& pass : passes) launches.push_back(prepare(pass));
+  return in_order(std::move(launches));
+}
+
+Launch Backend::prepare_loop(const Loop& loop) {
+  return [this, loop, body = prepare_all(loop.body), mirrored_body = prepare_all(loop.mirrored_body),
+          swap_back = prepare_all(loop.swap_back)] {
+    Progress& progress = progress_[loop.residual_squares.id];
+    const double reference = download(loop.reference_squares)[0];
+    bool swapped = false;
+    for (bool first = true; keep_going(loop.rule, progress, first, download(loop.residual_squares)[0], reference);
+         first = false) {
+      (swapped ? mirrored_body : body)();
+      swapped = !swapped && !loop.mirrored_body.empty();
+    }
+    if (swapped) swap_back();
+  };
+}
+
+}  // namespace plumebench

@@ -1,0 +1,70 @@
+// Handles to arrays that a back end owns. Planning makes handles only, so a case can be sized before it allocates.
+#pragma once
+
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "solvers/grid.hpp"
+
+namespace plumebench {
+
+/// How a GPU stores a field. The reference keeps everything in fp64.
+enum class Format { fp16, fp32 };
+
+enum class Content {
+  samples,  // values on a grid
+  table,    // constants that the host computed: coefficients, matrices, emitters
+  sum,      // one number that a pass reduces to
+};
+
+struct Field {
+  int id = -1;
+  std::string_view name;  // of a literal
+  Int3 extent = {0, 0, 0};
+  Format format = Format::fp32;
+  Content content = Content::samples;
+  /// The id of a field that is always advected with this one, with which `packed` storage shares a texture.
+  int partner = -1;
+
+  /// A default-constructed handle stands for "none" wherever a pass calls a field optional.
+  explicit operator bool() const { return id >= 0; }
+  bool operator==(const Field& other) const { return id == other.id; }
+};
+
+constexpr std::size_t bytes_per_value(Format format) { return format == Format::fp16 ? 2 : 4; }
+
+/// Values from one row to the next in GPU buffers. Rows start on a 16-byte boundary, and long ones on a cache line.
+/// The padding holds zeros, and every kernel keeps it so.
+constexpr int row_pitch(int columns) {
+  const int alignment = columns >= 128 ? 32 : 8;
+  return ceil_div(columns, alignment) * alignment;
+}
+
+inline std::size_t padded_count(const Field& field) {
+  return cell_count({row_pitch(field.extent[0]), field.extent[1], field.extent[2]});
+}
+
+/// Every field that a plan needs, with the contents of its tables.
+class FieldSet {
+ public:
+  Field add(std::string_view name, const Int3& extent, Format format);
+  std::pair<Field, Field> add_partners(std::string_view first, std::string_view second, const Int3& extent,
+                                       Format format);
+  Field add_table(std::string_view name, const Int3& extent, std::vector<double> values);
+  Field add_sum(std::string_view name);
+
+  /// Like `add`, but hands out the same field for the same arguments: for work arrays whose uses do not overlap.
+  Field shared(std::string_view name, const Int3& extent, Format format);
+
+  [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
+  [[nodiscard]] const std::vector<std::pair<Field, std::vector<double>>>& tables() const { return tables_; }
+
+ private:
+  Field append(Field field);
+
+  std::vector<Field> fields_;
+  std::vector<std::pair<Field, std::vector<double>>> tables_;
+};
+
+}  // namespace plumebench

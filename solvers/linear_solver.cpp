@@ -1,0 +1,102 @@
+#include "solvers/linear_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace plumebench {
+namespace {
+
+/// A check costs about as much as a sweep, and a decision stalls the queue.
+constexpr int kSweepsPerCheck = 8;
+
+/// Young's weight for the longest axis. Under two cells the formula has no meaning.
+double sor_weight(const Grid& grid) {
+  return 2 / (1 + std::sin(std::numbers::pi / std::max(std::ranges::max(grid.cells), 2)));
+}
+
+}  // namespace
+
+LinearSolver::LinearSolver(FieldSet& fields, const Operator& op, const SolverChoice& choice)
+    : choice_(choice),
+      finest_(make_level(fields, op, 0,
+                         choice.method == Method::multigrid ? WallDivisor::diagonal : WallDivisor::own_value)),
+      residual_squares_(fields.add_sum("residual norm")),
+      rhs_squares_(fields.add_sum("rhs norm")) {
+  if (choice.method == Method::multigrid) multigrid_.emplace(fields, op, choice.direct_budget);
+}
+
+void LinearSolver::write_iterations(const Backend& backend, Passes& passes, Smooth work, Iterate& x, int count) const {
+  if (multigrid_) {
+    for (int cycle = 1; cycle <= count; ++cycle)
+      multigrid_->write_cycle(backend, passes, work, x, cycle == choice_.count);
+  } else if (choice_.method == Method::jacobi) {
+    write_jacobi(backend, passes, work.system, x, count);
+    if (work.residual_squares) passes.emplace_back(Measure{work.system, x.current(), work.residual_squares});
+    if (work.rhs_squares) passes.emplace_back(Measure{work.system, {}, work.rhs_squares});
+  } else {
+    work.sweeps = count;
+    work.weight = choice_.method == Method::sor ? sor_weight(finest_.op.grid) : 1;
+    write_smooth(backend, passes, work, x);
+  }
+}
+
+/// The whole solve for a fixed count; otherwise what comes before the first check.
+Passes LinearSolver::opening(const Backend& backend, const Smooth& work, Iterate& x) const {
+  Passes passes;
+  if (multigrid_) multigrid_->write_start(backend, passes, work, x);
+  write_iterations(backend, passes, work, x, choice_.count > 0 ? choice_.count : stop_rule().first_iterations);
+  return passes;
+}
+
+void LinearSolver::write(const Backend& backend, Program& program, const SolveFields& fields) const {
+  Smooth work{.system = {finest_, fields.rhs, fields.rhs_scale}};
+  if (needs_reference()) {
+    work.residual_squares = residual_squares_;
+    if (!fields.reference_squares) work.rhs_squares = rhs_squares_;
+  }
+
+  // A zero guess may start in either buffer: take the one from which the opening ends in `x`.
+  Iterate x(fields.x, fields.spare);
+  Passes passes = opening(backend, work, x);
+  if (x.current() != fields.x) {
+    x = Iterate(fields.spare, fields.x);
+    passes = opening(backend, work, x);
+  }
+  program.insert(program.end(), passes.begin(), passes.end());
+  if (choice_.count > 0) return;
+
+  Loop loop{.rule = stop_rule(),
+            .residual_squares = residual_squares_,
+            .reference_squares = fields.reference_squares ? fields.reference_squares : rhs_squares_};
+  work.rhs_squares = {};
+  write_iterations(backend, loop.body, work, x, loop.rule.iterations_per_check);
+  if (x.current() != fields.x) {
+    write_iterations(backend, loop.mirrored_body, work, x, loop.rule.iterations_per_check);
+    loop.swap_back = {Copy{fields.spare, fields.x}};
+  }
+  program.emplace_back(std::move(loop));
+}
+
+StopRule LinearSolver::stop_rule() const {
+  StopRule rule{.tolerance = choice_.tolerance, .max_iterations = max_iterations(choice_.method)};
+  if (multigrid_) {
+    rule.patience = 2;
+    rule.progress = 0.8;
+    return rule;
+  }
+  // Relaxation needs about N sweeps to carry anything across N cells, SOR's residual rises meanwhile, and Jacobi's
+  // slowest mode gains only about 1/N in that time.
+  const int longest = std::ranges::max(finest_.op.grid.cells);
+  rule.first_iterations = rule.iterations_per_check = kSweepsPerCheck;
+  rule.patience = std::max(4 * longest, 64) / kSweepsPerCheck;
+  rule.progress = 1 - 0.05 / longest;
+  return rule;
+}
+
+Progress LinearSolver::progress(Backend& backend) const {
+  if (choice_.count > 0) return {.outcome = Outcome::fixed, .iterations = choice_.count};
+  return backend.progress(residual_squares_);
+}
+
+}  // namespace plumebench

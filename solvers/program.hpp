@@ -1,0 +1,48 @@
+// A step or a solve as data: what `solvers/` writes, a back end runs, and the harness checks and counts.
+#pragma once
+
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "solvers/flow_passes.hpp"
+#include "solvers/solver_passes.hpp"
+#include "solvers/stop_rule.hpp"
+
+namespace plumebench {
+
+using Pass = std::variant<Emit, Advect, Buoyancy, Vorticity, Confine, Curvature, AddChange, Divergence, Gradient,
+                          Jacobi, HalfSweep, Restrict, Prolong, Measure, Smooth, Transform, Copy>;
+using Passes = std::vector<Pass>;
+
+/// Checks the rule, and then again after each body, until it says stop. A body that swaps two buffers alternates with
+/// its mirror image, so that the loop as a whole leaves every buffer in the role it began with.
+struct Loop {
+  StopRule rule;
+  Field residual_squares;  // its id also names the loop's Progress
+  Field reference_squares;
+  Passes body;
+  Passes mirrored_body;  // empty if `body` swaps nothing
+  Passes swap_back;      // run if the loop ends between `body` and `mirrored_body`
+};
+
+using Program = std::vector<std::variant<Pass, Loop>>;
+
+std::string_view name_of(const Pass& pass);
+
+/// The fields that a pass touches. One that is changed in place is in both lists.
+struct Access {
+  std::vector<Field> reads;
+  std::vector<Field> writes;
+};
+Access access_of(const Pass& pass);
+
+/// For `std::visit`.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace plumebench
