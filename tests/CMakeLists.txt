@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+if(NOT TARGET plumebench_check)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/harness/check ${PROJECT_BINARY_DIR}/harness/check)
+endif()
+
+add_executable(plumebench_tests
+  support/backends.cpp support/scenarios.cpp
+  gate/solves_test.cpp gate/steps_test.cpp
+  backends/whole_program_test.cpp)
+target_link_libraries(plumebench_tests PRIVATE
+  plumebench_check plumebench_reference GTest::gtest_main GTest::gmock fmt::fmt OpenMP::OpenMP_CXX)
+# The tests spend their time in the libraries, and optimising their own code would only slow the build.
+target_compile_options(plumebench_tests PRIVATE -O1)
+if(TARGET plumebench_cuda)
+  target_link_libraries(plumebench_tests PRIVATE plumebench_cuda)
+  target_compile_definitions(plumebench_tests PRIVATE PLUMEBENCH_HAS_CUDA)
+endif()
+if(TARGET plumebench_glsl)
+  target_link_libraries(plumebench_tests PRIVATE plumebench_glsl)
+  target_compile_definitions(plumebench_tests PRIVATE PLUMEBENCH_HAS_GLSL)
+endif()
+
+# One process for each group of back ends and not for each test, since a process compiles its shaders once.
+add_test(NAME numerics_host COMMAND plumebench_tests --gtest_filter=-*/cuda_*:*/glsl_*)
+add_test(NAME numerics_cuda COMMAND plumebench_tests --gtest_filter=*/cuda_*)
+add_test(NAME numerics_glsl_buffers COMMAND plumebench_tests --gtest_filter=*/glsl_plain:*/glsl_tuned)
+add_test(NAME numerics_glsl_textures COMMAND plumebench_tests --gtest_filter=*/glsl_image:*/glsl_packed)
+# Spinning OpenMP threads would take the cores from a software renderer.
+set_tests_properties(numerics_host numerics_cuda numerics_glsl_buffers numerics_glsl_textures
+                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/harness/CMakeLists.txt)
+  add_subdirectory(harness)
+endif()

@@ -22,6 +22,8 @@ struct GateResult {
   /// The worst mean error toward zero of a pass that stores halves once, in ulps.
   double rounding_bias = 0;
   int passes_checked = 0;
+  /// The largest part of an allowance for arithmetic that any value used. Over 1 fails.
+  double allowance_used = 0;
 };
 
 /// Runs `program` from the fields' present contents, checking each distinct pass on them and on a seeded rough state.

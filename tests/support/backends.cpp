@@ -1,0 +1,122 @@
+#include "tests/support/backends.hpp"
+
+#include <cstdlib>
+
+#include "cuda/backend.hpp"
+#include "glsl/backend.hpp"
+#include "reference/backend.hpp"
+#include "tests/support/scenarios.hpp"
+
+namespace plumebench::test {
+namespace {
+
+#ifdef PLUMEBENCH_HAS_CUDA
+constexpr bool kHasCuda = true;
+#else
+constexpr bool kHasCuda = false;
+#endif
+#ifdef PLUMEBENCH_HAS_GLSL
+constexpr bool kHasGlsl = true;
+#else
+constexpr bool kHasGlsl = false;
+#endif
+
+bool is_cuda(Variant variant) { return variant == Variant::cuda_plain || variant == Variant::cuda_tuned; }
+
+struct Device {
+  DeviceInfo info;
+  std::string missing;  // why; empty if the device works
+  std::shared_ptr<glsl::Context> context;
+};
+
+Device open_device(const std::function<void(Device&)>& open) {
+  Device device;
+  try {
+    open(device);
+  } catch (const DeviceError& error) {
+    device.missing = error.what();
+  }
+  return device;
+}
+
+const Device& cuda_device() {
+  static const Device device = open_device([](Device& opened) {
+    opened.missing = kHasCuda ? "" : "CUDA is not built";
+    if constexpr (kHasCuda) opened.info = cuda::device_info();
+  });
+  return device;
+}
+
+/// One context for the whole process, since it keeps the compiled shaders.
+const Device& gl_device() {
+  static const Device device = open_device([](Device& opened) {
+    opened.missing = kHasGlsl ? "" : "GLSL is not built";
+    if constexpr (kHasGlsl) {
+      opened.context = glsl::open_context(cuda_device().info.uuid);
+      opened.info = glsl::device_info(*opened.context);
+    }
+  });
+  return device;
+}
+
+const Device& device_of(Variant variant) { return is_cuda(variant) ? cuda_device() : gl_device(); }
+
+void expect_passed(const harness::GateResult& result, const std::string& what) {
+  EXPECT_EQ(result.failure, "") << what;
+  EXPECT_GT(result.passes_checked, 0) << what;
+}
+
+}  // namespace
+
+void BackendTest::SetUp() {
+  if (on_cpu()) return;
+  const Device& device = device_of(GetParam());
+  const char* setting = std::getenv("PLUMEBENCH_REQUIRE_GPU");
+  const bool need_card = setting != nullptr && std::string_view(setting) == "1";
+  const bool may_skip = !need_card && (is_cuda(GetParam()) || !kHasGlsl);
+  if (!device.missing.empty() && may_skip) GTEST_SKIP() << device.missing;
+  ASSERT_EQ(device.missing, "");
+  ASSERT_FALSE(need_card && device.info.software) << "GL is software: " << device.info.name;
+}
+
+bool BackendTest::on_card() { return !on_cpu() && !device_of(GetParam()).info.software; }
+
+std::unique_ptr<Backend> BackendTest::make_backend(bool native_rounding) {
+  const Variant variant = GetParam();
+  const Kernels kernels =
+      variant == Variant::cuda_tuned || variant == Variant::glsl_tuned ? Kernels::tuned : Kernels::plain;
+  const glsl::Options options{.kernels = kernels,
+                              .storage = variant == Variant::glsl_image    ? glsl::Storage::image
+                                         : variant == Variant::glsl_packed ? glsl::Storage::packed
+                                                                           : glsl::Storage::buffer,
+                              .rounding = native_rounding ? glsl::Rounding::native : glsl::Rounding::nearest};
+  if constexpr (kHasCuda) {
+    if (is_cuda(variant)) return cuda::make_backend(options.kernels);
+  }
+  if constexpr (kHasGlsl) {
+    if (!on_cpu()) return glsl::make_backend(gl_device().context, options);
+  }
+  return reference::make_backend();
+}
+
+void BackendTest::expect_step_passes_gate(const Scenario& scenario, int warm_up, std::uint64_t seed) {
+  const auto backend = make_backend();
+  Simulation simulation(*backend, scenario);
+  for (int step = 0; step < warm_up; ++step) simulation.step();
+  expect_passed(harness::check_program(*backend, simulation.take_step(), {.seed = seed}), describe(scenario));
+}
+
+void BackendTest::expect_solve_passes_gate(const Operator& op, const SolverChoice& choice, Precision precision) {
+  const auto backend = make_backend();
+  PressureProblem problem(*backend, op, choice, precision);
+  problem.set_rhs(noise_rhs(op));
+  expect_passed(harness::check_program(*backend, problem.program(), {}), describe(op, choice, precision));
+}
+
+std::string variant_name(const testing::TestParamInfo<Variant>& info) {
+  constexpr std::array kNames = {"cpu",        "cuda_plain", "cuda_tuned", "glsl_plain",
+                                 "glsl_tuned", "glsl_image", "glsl_packed"};
+  return kNames[static_cast<std::size_t>(info.param)];
+}
+
+}  // namespace plumebench::test

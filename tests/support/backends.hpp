@@ -1,0 +1,46 @@
+// The fixture that runs one test on every back end. Test names end in the variant: `--gtest_filter='*/cuda_tuned'`.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <memory>
+
+#include "harness/check/gate.hpp"
+#include "solvers/simulation.hpp"
+
+namespace plumebench::test {
+
+enum class Variant { cpu, cuda_plain, cuda_tuned, glsl_plain, glsl_tuned, glsl_image, glsl_packed };
+
+inline const std::vector kGpuVariants = {Variant::cuda_plain, Variant::cuda_tuned, Variant::glsl_plain,
+                                         Variant::glsl_tuned, Variant::glsl_image, Variant::glsl_packed};
+inline const std::vector kAllVariants = {Variant::cpu,        Variant::cuda_plain, Variant::cuda_tuned,
+                                         Variant::glsl_plain, Variant::glsl_tuned, Variant::glsl_image,
+                                         Variant::glsl_packed};
+inline constexpr std::array kPrecisions = {Precision::fp32, Precision::mixed, Precision::fp16};
+
+/// Skips a back end that is not built, and CUDA without a card. GLSL that is built must start, in software if need be.
+/// With PLUMEBENCH_REQUIRE_GPU=1 anything but a real card fails.
+class BackendTest : public testing::TestWithParam<Variant> {
+ protected:
+  void SetUp() override;
+
+  /// A fresh one. Only textures can round natively.
+  [[nodiscard]] static std::unique_ptr<Backend> make_backend(bool native_rounding = false);
+  [[nodiscard]] static bool on_cpu() { return GetParam() == Variant::cpu; }
+  [[nodiscard]] static bool on_textures() { return GetParam() >= Variant::glsl_image; }
+  /// Whether a card does the work, so that large inputs are quick.
+  [[nodiscard]] static bool on_card();
+
+  /// Takes `warm_up` steps, and sends the next through the gate.
+  static void expect_step_passes_gate(const Scenario& scenario, int warm_up = 1, std::uint64_t seed = 1);
+  static void expect_solve_passes_gate(const Operator& op, const SolverChoice& choice, Precision precision);
+};
+
+std::string variant_name(const testing::TestParamInfo<Variant>& info);
+
+#define PLUMEBENCH_TEST_ON(variants, Suite) \
+  using Suite = BackendTest;                \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(variants), variant_name)
+
+}  // namespace plumebench::test
