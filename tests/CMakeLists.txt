@@ -7,8 +7,8 @@ if(NOT TARGET plumebench_check)
 endif()
 
 add_executable(plumebench_tests
-  support/backends.cpp support/scenarios.cpp
-  gate/solves_test.cpp gate/steps_test.cpp
+  support/backends.cpp support/scenarios.cpp support/wrappers.cpp
+  gate/planted_faults_test.cpp gate/solves_test.cpp gate/steps_test.cpp
   backends/whole_program_test.cpp)
 target_link_libraries(plumebench_tests PRIVATE
   plumebench_check plumebench_reference GTest::gtest_main GTest::gmock fmt::fmt OpenMP::OpenMP_CXX)

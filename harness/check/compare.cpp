@@ -58,7 +58,8 @@ Comparison compare(std::span<const double> got, std::span<const double> expected
     const double nearest = round_to(Format::fp16, expected[i]);
     const double distance = std::abs(nearest - expected[i]);
     if (distance > arithmetic && distance < spacing / 2 - arithmetic) {
-      toward_zero += (std::abs(nearest) - std::abs(got[i])) / spacing;
+      toward_zero +=
+          (std::abs(nearest) - std::abs(round_to(Format::fp16, got[i]))) / spacing;  // the CPU does not round
       ++roundings;
     }
   }

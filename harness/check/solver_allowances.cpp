@@ -112,7 +112,9 @@ Passes stages_of(const Pass& pass) {
   if (smooth == nullptr) return {pass};
   Smooth sweeps = *smooth;
   sweeps.coarse_rhs = sweeps.residual_squares = sweeps.rhs_squares = {};
-  Passes stages = {sweeps};
+  Passes stages;
+  stages.reserve(4);
+  stages.emplace_back(sweeps);
   if (smooth->coarse_rhs) stages.emplace_back(Restrict{smooth->system, smooth->to, smooth->coarse_rhs});
   if (smooth->residual_squares) stages.emplace_back(Measure{smooth->system, smooth->to, smooth->residual_squares});
   if (smooth->rhs_squares) stages.emplace_back(Measure{smooth->system, {}, smooth->rhs_squares});

@@ -76,8 +76,7 @@ TEST_P(WholeProgram, EachLaunchDecidesAfresh) {
 TEST_P(WholeProgram, StepsAgreeWithTheReference) {
   for (const Int3& cells : {Int3{37, 22, 0}, Int3{13, 10, 7}}) {
     for (const Layout layout : {Layout::staggered, Layout::collocated}) {
-      Scenario scenario = busy_box(cells, "ionwpp");
-      scenario.layout = layout;
+      Scenario scenario = busy_box(cells, "ionwpp", layout);
       scenario.solver = until(Method::multigrid, 1e-3);
       add_all_emitters(scenario);
       add_diffusion(scenario, until(Method::multigrid, 1e-3));

@@ -18,9 +18,8 @@ TEST_P(GateStep, EveryKernel) {
     for (const Precision precision : kPrecisions) {
       for (const Layout layout : kLayouts) {
         const bool staggered = layout == Layout::staggered;
-        Scenario scenario = busy_box(cells, staggered ? "ionwow" : "wnioow");
+        Scenario scenario = busy_box(cells, staggered ? "ionwow" : "wnioow", layout);
         scenario.precision = precision;
-        scenario.layout = layout;
         scenario.sampling = staggered == (precision == Precision::mixed) ? Sampling::hardware : Sampling::exact;
         scenario.solver = fixed(Method::multigrid, 1);
         add_all_emitters(scenario);
@@ -37,8 +36,7 @@ TEST_P(GateStep, AdvectionOptions) {
       for (const Advection advection : {Advection::euler, Advection::rk2}) {
         for (const Sampling sampling : {Sampling::exact, Sampling::hardware}) {
           for (const Precision precision : {Precision::fp32, Precision::fp16}) {
-            Scenario scenario = busy_box(cells, advection == Advection::euler ? "ppoiwn" : "oippno");
-            scenario.layout = layout;
+            Scenario scenario = busy_box(cells, advection == Advection::euler ? "ppoiwn" : "oippno", layout);
             scenario.advection = advection;
             scenario.sampling = sampling;
             scenario.precision = precision;
@@ -56,8 +54,7 @@ TEST_P(GateStep, EveryKindOfSide) {
   for (const Int3& cells : kSmallGrids) {
     for (const Layout layout : kLayouts) {
       for (const char* sides : {"wwwwww", "nnnnnn", "oooooo", "pppppp", "ioioio", "oioioi"}) {
-        Scenario scenario = busy_box(cells, sides);
-        scenario.layout = layout;
+        Scenario scenario = busy_box(cells, sides, layout);
         add_diffusion(scenario, fixed(Method::gauss_seidel, 1));
         expect_step_passes_gate(scenario);
       }
@@ -101,8 +98,7 @@ TEST_P(GateStep, AxesOfOneToThreeCells) {
   for (const Int3& cells : std::vector<Int3>{
            {1, 1, 0}, {2, 3, 0}, {1, 19, 0}, {21, 1, 0}, {3, 2, 0}, {1, 1, 1}, {2, 1, 3}, {9, 2, 1}, {1, 3, 11}}) {
     for (const char* sides : {"wwwwww", "pppppp", "ioonno"}) {
-      Scenario scenario = busy_box(cells, sides);
-      scenario.layout = kLayouts[variety % 2];
+      Scenario scenario = busy_box(cells, sides, kLayouts[variety % 2]);
       scenario.precision = kPrecisions[variety++ / 4 % 3];
       add_diffusion(scenario, fixed(Method::multigrid, 1));
       expect_step_passes_gate(scenario);
@@ -123,8 +119,7 @@ TEST_P(GateStep, SeveralTiles) {
                         Case{{132, 70, 41}, "wwwwww", Layout::staggered, Precision::fp32},
                         Case{{136, 20, 36}, "ppiopp", Layout::staggered, Precision::fp16},
                         Case{{67, 35, 19}, "onppwo", Layout::collocated, Precision::mixed}}) {
-    Scenario scenario = busy_box(c.cells, c.sides);
-    scenario.layout = c.layout;
+    Scenario scenario = busy_box(c.cells, c.sides, c.layout);
     scenario.precision = c.precision;
     scenario.solver = fixed(Method::multigrid, 1);
     scenario.emitters[0].radius *= 5;
@@ -168,8 +163,7 @@ TEST_P(GateStep, SeededRandomScenarios) {
       return method == Method::multigrid ? deep(until(method, 1e-2)) : fixed(method, 1 + below(9));
     };
 
-    Scenario scenario = busy_box(cells, sides);
-    scenario.layout = kLayouts[below(2)];
+    Scenario scenario = busy_box(cells, sides, kLayouts[below(2)]);
     scenario.advection = static_cast<Advection>(below(2));
     scenario.sampling = static_cast<Sampling>(below(2));
     scenario.start = static_cast<Start>(below(2));

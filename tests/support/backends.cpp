@@ -6,6 +6,7 @@
 #include "glsl/backend.hpp"
 #include "reference/backend.hpp"
 #include "tests/support/scenarios.hpp"
+#include "tests/support/wrappers.hpp"
 
 namespace plumebench::test {
 namespace {
@@ -99,24 +100,28 @@ std::unique_ptr<Backend> BackendTest::make_backend(bool native_rounding) {
   return reference::make_backend();
 }
 
+std::unique_ptr<Backend> BackendTest::make_storing_backend() {
+  return on_cpu() ? make_rounding_reference() : make_backend();
+}
+
 void BackendTest::expect_step_passes_gate(const Scenario& scenario, int warm_up, std::uint64_t seed) {
-  const auto backend = make_backend();
+  const auto backend = make_storing_backend();
   Simulation simulation(*backend, scenario);
   for (int step = 0; step < warm_up; ++step) simulation.step();
   expect_passed(harness::check_program(*backend, simulation.take_step(), {.seed = seed}), describe(scenario));
 }
 
 void BackendTest::expect_solve_passes_gate(const Operator& op, const SolverChoice& choice, Precision precision) {
-  const auto backend = make_backend();
+  const auto backend = make_storing_backend();
   PressureProblem problem(*backend, op, choice, precision);
   problem.set_rhs(noise_rhs(op));
   expect_passed(harness::check_program(*backend, problem.program(), {}), describe(op, choice, precision));
 }
 
-std::string variant_name(const testing::TestParamInfo<Variant>& info) {
+std::ostream& operator<<(std::ostream& out, Variant variant) {
   constexpr std::array kNames = {"cpu",        "cuda_plain", "cuda_tuned", "glsl_plain",
                                  "glsl_tuned", "glsl_image", "glsl_packed"};
-  return kNames[static_cast<std::size_t>(info.param)];
+  return out << kNames[static_cast<std::size_t>(variant)];
 }
 
 }  // namespace plumebench::test

@@ -27,6 +27,8 @@ class BackendTest : public testing::TestWithParam<Variant> {
 
   /// A fresh one. Only textures can round natively.
   [[nodiscard]] static std::unique_ptr<Backend> make_backend(bool native_rounding = false);
+  /// The same, but one that keeps to the fields' formats on the CPU too.
+  [[nodiscard]] static std::unique_ptr<Backend> make_storing_backend();
   [[nodiscard]] static bool on_cpu() { return GetParam() == Variant::cpu; }
   [[nodiscard]] static bool on_textures() { return GetParam() >= Variant::glsl_image; }
   /// Whether a card does the work, so that large inputs are quick.
@@ -37,10 +39,10 @@ class BackendTest : public testing::TestWithParam<Variant> {
   static void expect_solve_passes_gate(const Operator& op, const SolverChoice& choice, Precision precision);
 };
 
-std::string variant_name(const testing::TestParamInfo<Variant>& info);
+std::ostream& operator<<(std::ostream& out, Variant variant);
 
 #define PLUMEBENCH_TEST_ON(variants, Suite) \
   using Suite = BackendTest;                \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(variants), variant_name)
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(variants), testing::PrintToStringParamName())
 
 }  // namespace plumebench::test

@@ -48,8 +48,9 @@ Scenario still_box(Int3 cells, std::string_view sides) {
   return scenario;
 }
 
-Scenario busy_box(const Int3& cells, std::string_view sides) {
+Scenario busy_box(const Int3& cells, std::string_view sides, Layout layout) {
   Scenario scenario = still_box(cells, sides);
+  scenario.layout = layout;
   scenario.cell_size = 0.03;
   scenario.dt = 0.05;
   scenario.solver = fixed(Method::multigrid, 2);

@@ -23,7 +23,7 @@ Scenario still_box(Int3 cells, std::string_view sides = "");
 
 /// The same box with everything going on but diffusion: a swirling flow of a few cells a step, smoke, heat, an
 /// emitter, all forces and decays, moving walls and warm inflow.
-Scenario busy_box(const Int3& cells, std::string_view sides = "");
+Scenario busy_box(const Int3& cells, std::string_view sides = "", Layout layout = Layout::staggered);
 
 void add_diffusion(Scenario& scenario, const SolverChoice& solver);
 /// One emitter of each kind, overlapping each other and the sides, with dyes.
