@@ -46,7 +46,7 @@ void run(Memory& memory, const Gradient& pass) {
   const Array& correction = memory[pass.correction.field];
   const Array* pressure = memory.optional(pass.pressure);
   for (int axis = 0; axis < pass.velocity.grid.dimensions; ++axis) {
-    fill_component(pass.velocity, axis, memory[pass.velocity_to[axis]], [&](const Int3& sample) {
+    fill_component(pass.velocity, axis, velocity[axis], [&](const Int3& sample) {
       const auto slope = [&](const Array& p) {
         return gradient(pass.velocity, pass.correction.ghosts, p, sample, axis);
       };

@@ -132,12 +132,11 @@ struct Divergence {
   double norm_scale = 1;
 };
 
-/// `velocity_to = velocity - scale * (grad(pressure) + grad(correction))` and `pressure_to = pressure + correction`.
+/// `velocity -= scale * (grad(pressure) + grad(correction))` in place, and `pressure_to = pressure + correction`.
 /// The two gradients are taken apart, since the sum would round the correction away. `pressure` and `pressure_to` are
-/// optional together, and `velocity_to` may be `velocity` itself.
+/// optional together.
 struct Gradient {
   Velocity velocity;
-  std::array<Field, 3> velocity_to;
   Bounded correction;
   Field pressure;
   Field pressure_to;

@@ -75,11 +75,17 @@ void require_memory(std::size_t needed, std::size_t available, std::string_view 
 }
 
 std::size_t buffer_bytes(std::span<const Field> fields) {
+  constexpr int kMostGroups = 65535;
   std::size_t bytes = 0;
   for (const Field& field : fields) {
     if (padded_count(field) > std::numeric_limits<int>::max()) {
       throw TooLarge("the field '" + std::string(field.name) + "' has " + std::to_string(padded_count(field)) +
                      " values, and the kernels' 32-bit indices reach 2147483647");
+    }
+    if (field.content == Content::samples &&
+        (field.extent[0] > 16 * kMostGroups || field.extent[1] > kMostGroups || field.extent[2] > kMostGroups)) {
+      throw TooLarge(
+          "a launch has at most 65535 groups along an axis, which covers 1048560 values in x and 65535 in y and z");
     }
     bytes += padded_count(field) * bytes_per_value(field.format);
   }

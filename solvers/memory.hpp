@@ -19,7 +19,7 @@ std::size_t available_host_memory();
 /// Throws TooLarge, naming the `kind` of memory.
 void require_memory(std::size_t needed, std::size_t available, std::string_view kind);
 
-/// The bytes of the fields' GPU buffers. Throws TooLarge if a field has more values than a 32-bit index reaches.
+/// The bytes of the fields' GPU buffers. Throws TooLarge if a field is beyond a 32-bit index or the size of a launch.
 std::size_t buffer_bytes(std::span<const Field> fields);
 
 /// A field's values in its format, with padded rows, and back.

@@ -58,7 +58,7 @@ Description describe(const Divergence& p) {
   return {"divergence", {present(p.velocity, p.pressure.field), present(p.rhs, p.squares)}};
 }
 Description describe(const Gradient& p) {
-  return {"gradient", {present(p.velocity, p.correction.field, p.pressure), present(p.velocity_to, p.pressure_to)}};
+  return {"gradient", {present(p.velocity, p.correction.field, p.pressure), present(p.velocity, p.pressure_to)}};
 }
 Description describe(const Jacobi& p) { return {"jacobi", {present(p.system.rhs, p.from), {p.to}}}; }
 Description describe(const HalfSweep& p) { return {"half-sweep", {present(p.system, p.from), {p.to}}}; }

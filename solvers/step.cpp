@@ -195,7 +195,7 @@ void StepPlan::write_projection(const Backend& backend, const Scenario& scenario
                                   .norm_scale = pressure_scale_});
   pressure_solver_.write(backend, program, system);
   program.emplace_back(Gradient{.velocity = velocity,
-                                .velocity_to = fields_of(velocity),
+
                                 .correction = {system.x, ghosts},
                                 .pressure = old_pressure,
                                 .pressure_to = warm_ ? flow_[1 - copy].pressure : Field{},

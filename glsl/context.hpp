@@ -1,0 +1,46 @@
+// A headless OpenGL 4.5 context, what its driver can do, and its compiled shaders.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "glsl/gl.hpp"
+#include "solvers/device_info.hpp"
+
+namespace plumebench::glsl {
+
+class Context {
+ public:
+  /// Makes a context on an EGL device current. Throws DeviceError.
+  explicit Context(void* egl_device);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] bool has(const std::string& extension) const { return extensions_.contains(extension); }
+  /// Whether compute shaders can shuffle within subgroups of 32.
+  [[nodiscard]] bool has_warps() const { return has_warps_; }
+  [[nodiscard]] int processors() const { return processors_; }
+  [[nodiscard]] std::size_t available_memory() const;
+
+  /// The program for `preamble` followed by a file of glsl/shaders, compiled on first use.
+  GLuint program(const std::string& preamble, const std::string& file);
+
+ private:
+  void query_driver();
+
+  void* display_;
+  void* context_ = nullptr;
+  DeviceInfo info_;
+  std::set<std::string> extensions_;
+  bool has_warps_ = false;
+  int processors_ = 0;
+  std::map<std::string, GLuint> programs_;  // deleted with the context
+};
+
+/// Throws DeviceError if OpenGL has recorded an error.
+void check_errors(const char* doing);
+
+}  // namespace plumebench::glsl

@@ -1,0 +1,151 @@
+#include "glsl/passes.hpp"
+
+namespace plumebench::glsl {
+namespace {
+
+std::string numbered(const char* name, std::size_t index) { return name + std::to_string(index); }
+
+Kernel velocity_kernel(const Device& device, const char* file, const Velocity& velocity) {
+  const auto& [u, v, w] = velocity.components;
+  Kernel kernel(device, file);
+  kernel.grid(velocity.grid).define("STAGGERED", velocity.staggered ? 1 : 0);
+  kernel.ghosts("velocity_ghosts", std::array{u.ghosts, v.ghosts, w.ghosts});
+  return kernel;
+}
+
+// Components take the first slots, so that a component's number is its slot.
+Kernel reading_velocity(const Device& device, const char* file, const Velocity& velocity) {
+  const auto& [u, v, w] = velocity.components;
+  return velocity_kernel(device, file, velocity).input("U", u.field).input("V", v.field).input("W", w.field);
+}
+
+Kernel changing_velocity(const Device& device, const char* file, const Velocity& velocity) {
+  const auto& [u, v, w] = velocity.components;
+  return velocity_kernel(device, file, velocity).output("U", u.field).output("V", v.field).output("W", w.field);
+}
+
+void set_wrapping(const Resource& resource, const Grid& grid) {
+  constexpr std::array<GLenum, 3> kWrap = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+  for (int axis = 0; axis < 3; ++axis) {
+    glTextureParameteri(resource.texture->name(), kWrap[axis], grid.periodic[axis] ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+  }
+}
+
+}  // namespace
+
+Launch prepare(const Device& device, const Emit& pass) {
+  Kernel kernel = changing_velocity(device, "emit.comp", pass.velocity);
+  for (std::size_t i = 0; i < pass.scalars.size(); ++i) kernel.output(numbered("SCALAR_", i), pass.scalars[i]);
+  kernel.table("SOURCES", pass.sources).uniform("source_count", pass.sources.extent[1]);
+  return kernel.over_cells(pass.begin, pass.end);
+}
+
+Launch prepare(const Device& device, const Advect& pass) {
+  const Grid& grid = pass.velocity.grid;
+  std::vector<CarriedScalar> fields;
+  fields.reserve(grid.dimensions + pass.scalars.size());
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    fields.push_back({pass.velocity.components[axis].field, pass.velocity_to[axis], pass.velocity_decay});
+  }
+  fields.insert(fields.end(), pass.scalars.begin(), pass.scalars.end());
+
+  // The texture unit cannot filter a buffer, so buffers are first copied into textures.
+  const bool copies = pass.hardware && device.options.storage == Storage::buffer;
+  Kernel copy(device, "copy.comp");
+  Kernel kernel = velocity_kernel(device, "advect.comp", pass.velocity);
+  std::vector<Float4> decays;
+  std::vector<Float4> entering;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const CarriedScalar& field = fields[i];
+    const Resource& source = copies ? device.memory.filterable_twin(field.from) : device.memory[field.from];
+    if (copies) copy.input(numbered("FROM_", i), field.from).output(numbered("TO_", i), source);
+    if (pass.hardware) set_wrapping(source, grid);
+    kernel.input(numbered("FROM_", i), source).output(numbered("TO_", i), field.to);
+    decays.push_back(float4(field.decay));
+    for (const int end : {0, 1})
+      entering.push_back(float4(field.entering[end], field.entering[2 + end], field.entering[4 + end]));
+  }
+  int admits = 0;
+  for (int side = 0; side < kSides; ++side) admits |= pass.admits[side] ? 1 << side : 0;
+  kernel.define("MIDPOINT", pass.midpoint ? 1 : 0).define("HARDWARE", pass.hardware ? 1 : 0).define("ADMITS", admits);
+  kernel.uniform("decays", decays).uniform("entering", entering).uniform("cells_per_speed", pass.cells_per_speed);
+
+  Launch advect = kernel.over_outputs();
+  if (!copies) return advect;
+  return [to_textures = copy.over_outputs(), advect] {
+    to_textures();
+    advect();
+  };
+}
+
+Launch prepare(const Device& device, const Buoyancy& pass) {
+  return velocity_kernel(device, "buoyancy.comp", pass.velocity)
+      .input("DENSITY", pass.density)
+      .input("TEMPERATURE", pass.temperature)
+      .output("V", pass.velocity.components[1].field)
+      .uniform("lift", pass.lift)
+      .uniform("weight", pass.weight)
+      .over_outputs();
+}
+
+Launch prepare(const Device& device, const Vorticity& pass) {
+  return reading_velocity(device, "vorticity.comp", pass.velocity)
+      .output("CURL_X", pass.curl[0])
+      .output("CURL_Y", pass.curl[1])
+      .output("CURL_Z", pass.curl[2])
+      .output("MAGNITUDE", pass.magnitude)
+      .over_outputs();
+}
+
+Launch prepare(const Device& device, const Confine& pass) {
+  return changing_velocity(device, "confine.comp", pass.velocity)
+      .input("CURL_X", pass.curl[0])
+      .input("CURL_Y", pass.curl[1])
+      .input("CURL_Z", pass.curl[2])
+      .input("MAGNITUDE", pass.magnitude)
+      .uniform("gain", pass.gain)
+      .uniform("softening", kConfinementSoftening)
+      .over_outputs();
+}
+
+Launch prepare(const Device& device, const Curvature& pass) {
+  return Kernel(device, "curvature.comp")
+      .grid(pass.grid)
+      .ghosts("ghosts", std::array{pass.source.ghosts})
+      .input("SOURCE", pass.source.field)
+      .output("RHS", pass.rhs)
+      .uniform("first", pass.first)
+      .over_outputs();
+}
+
+Launch prepare(const Device& device, const AddChange& pass) {
+  return Kernel(device, "add_change.comp")
+      .input("CHANGE", pass.change)
+      .output("TARGET", pass.target)
+      .uniform("first", pass.first)
+      .over_outputs();
+}
+
+Launch prepare(const Device& device, const Divergence& pass) {
+  return reading_velocity(device, "divergence.comp", pass.velocity)
+      .ghosts("ghosts", std::array{pass.pressure.ghosts})
+      .input("PRESSURE", pass.pressure.field)
+      .output("RHS", pass.rhs)
+      .sums(pass.squares)
+      .uniform("scale", pass.scale)
+      .uniform("pressure_scale", pass.pressure_scale)
+      .uniform("norm_scale", pass.norm_scale)
+      .over_outputs();
+}
+
+Launch prepare(const Device& device, const Gradient& pass) {
+  return changing_velocity(device, "gradient.comp", pass.velocity)
+      .ghosts("ghosts", std::array{pass.correction.ghosts})
+      .input("CORRECTION", pass.correction.field)
+      .input("PRESSURE", pass.pressure)
+      .output("PRESSURE_TO", pass.pressure_to)
+      .uniform("scale", pass.scale)
+      .over_outputs();
+}
+
+}  // namespace plumebench::glsl

@@ -1,0 +1,37 @@
+// The frame of a plain shader, which supplies `compute`. A thread takes one cell, or two where halves share a word.
+#include "fields.glsl"
+#include "sums.glsl"
+
+// `compute` leaves a value here for each output that has this cell, and may add to `squares`.
+float result[max(OUTPUTS, 1)];
+float squares = 0;
+void compute(ivec3 cell);
+
+#if OUTPUTS > 0
+bool writes(int slot, ivec3 cell) { return all(lessThan(cell, OUTPUT_SHAPE[slot].xyz)); }
+#endif
+
+void main() {
+  ivec3 first_cell = box_begin + ivec3(gl_GlobalInvocationID) * ivec3(CELLS_PER_THREAD, 1, 1);
+  if (all(lessThan(first_cell, box_end))) {
+    compute(first_cell);
+#if OUTPUTS > 0
+    float values[OUTPUTS] = result;
+    ivec3 second_cell = first_cell + step_along(0);
+#if CELLS_PER_THREAD == 2
+    bool has_second = false;
+    for (int slot = 0; slot < OUTPUTS; ++slot) has_second = has_second || writes(slot, second_cell);
+    if (has_second) compute(second_cell);
+#endif
+    for (int slot = 0; slot < OUTPUTS; ++slot) {
+      if (!writes(slot, first_cell)) continue;
+#if OUTPUT_TEXTURES
+      store(slot, first_cell, values[slot], values[max(slot - 1, 0)]);
+#else
+      store(slot, first_cell, values[slot], writes(slot, second_cell) ? result[slot] : 0);
+#endif
+    }
+#endif
+  }
+  publish_sums(vec2(squares, 0));
+}

@@ -1,0 +1,29 @@
+// What every shader starts with. The host defines the macros; see glsl/kernel.hpp.
+#if WARPS
+#extension GL_KHR_shader_subgroup_shuffle_relative : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#endif
+// Arrays stay in registers, and slots become constants, only in unrolled loops.
+#pragma optionNV(unroll all)
+
+layout(local_size_x = GROUP_X, local_size_y = GROUP_Y, local_size_z = GROUP_Z) in;
+layout(binding = 0, std140) uniform Parameters { PARAMETERS };
+
+#if TABLES > 0
+layout(binding = FIRST_TABLE, std430) restrict readonly buffer Tables { vec4 quads[]; } tables[TABLES];
+#endif
+
+#define HAS_BIT(mask, bit) ((((mask) >> (bit)) & 1) != 0)
+
+ivec3 step_along(int axis) { return ivec3(axis == 0, axis == 1, axis == 2); }
+
+bool inside(ivec3 cell, ivec3 extent) { return all(lessThan(uvec3(cell), uvec3(extent))); }
+
+// A shape is a field's extent and its row pitch.
+int index_in(ivec4 shape, ivec3 cell) { return (cell.z * shape.y + cell.y) * shape.w + cell.x; }
+
+// packHalf2x16 rounds to nearest even. `precise` stops a compiler from cancelling the two conversions.
+float rounded_to_half(float value) {
+  precise float rounded = unpackHalf2x16(packHalf2x16(vec2(value, 0))).x;
+  return rounded;
+}

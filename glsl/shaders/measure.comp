@@ -1,0 +1,7 @@
+// Measure: the sum of the squared residual.
+#include "residual.glsl"
+
+void compute(ivec3 cell) {
+  float residual = residual_at(cell);
+  squares += residual * residual;
+}

@@ -1,0 +1,21 @@
+// What lies one step beyond the grid's sides.
+#include "common.glsl"
+
+bool periodic(int axis) { return HAS_BIT(PERIODIC, axis); }
+
+// For an index at most one period outside.
+int wrap_or_clamp(int index, int count, int axis) {
+  if (!periodic(axis)) return clamp(index, 0, count - 1);
+  return index < 0 ? index + count : index >= count ? index - count : index;
+}
+
+// The next cell in a direction (-1 or 1). At a side that is not periodic, the cell itself.
+ivec3 next_cell(ivec3 cell, ivec3 extent, int axis, int direction) {
+  return cell + step_along(axis) * (wrap_or_clamp(cell[axis] + direction, extent[axis], axis) - cell[axis]);
+}
+
+// Takes the value at `next_cell`, and at a side makes the ghost of it. `rule` is (factor, offset) low, then high.
+float or_ghost(float value, vec4 rule, int index, int count, int axis, int direction) {
+  if (periodic(axis) || index != (direction < 0 ? 0 : count - 1)) return value;
+  return direction < 0 ? rule.x * value + rule.y : rule.z * value + rule.w;
+}
