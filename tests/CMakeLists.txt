@@ -1,3 +1,4 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(GTest REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -7,11 +8,14 @@ if(NOT TARGET plumebench_check)
 endif()
 
 add_executable(plumebench_tests
-  support/backends.cpp support/scenarios.cpp support/wrappers.cpp
+  support/backends.cpp support/running.cpp support/scenarios.cpp support/wrappers.cpp
   gate/planted_faults_test.cpp gate/solves_test.cpp gate/steps_test.cpp
-  backends/whole_program_test.cpp)
+  backends/whole_program_test.cpp
+  hard_cases/flow_test.cpp hard_cases/platform_test.cpp hard_cases/projection_test.cpp
+  reference/closed_forms_test.cpp reference/direct_solve_test.cpp reference/relaxation_test.cpp)
 target_link_libraries(plumebench_tests PRIVATE
-  plumebench_check plumebench_reference GTest::gtest_main GTest::gmock fmt::fmt OpenMP::OpenMP_CXX)
+  plumebench_check plumebench_reference Eigen3::Eigen GTest::gtest_main GTest::gmock fmt::fmt OpenMP::OpenMP_CXX)
+target_compile_definitions(plumebench_tests PRIVATE EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
 # The tests spend their time in the libraries, and optimising their own code would only slow the build.
 target_compile_options(plumebench_tests PRIVATE -O1)
 if(TARGET plumebench_cuda)

@@ -3,27 +3,10 @@
 
 #include "reference/backend.hpp"
 #include "tests/support/backends.hpp"
-#include "tests/support/scenarios.hpp"
+#include "tests/support/running.hpp"
 
 namespace plumebench::test {
 namespace {
-
-struct Solved {
-  Progress progress;
-  std::vector<double> x;
-};
-
-Solved solve(PressureProblem& problem, const std::vector<double>& rhs) {
-  problem.set_rhs(rhs);
-  problem.solve();
-  return {problem.progress(), problem.result().x};
-}
-
-Solved solve_on_reference(const Operator& op, const SolverChoice& choice, const std::vector<double>& rhs) {
-  const auto backend = reference::make_backend();
-  PressureProblem problem(*backend, op, choice, Precision::fp32);
-  return solve(problem, rhs);
-}
 
 /// Midway between the residuals after one body fewer and after `bodies`, so that rounding cannot change the count.
 double tolerance_for_bodies(const Progress& long_solve, int bodies) {
@@ -38,16 +21,14 @@ TEST_P(WholeProgram, LoopsEndAfterZeroOddAndEvenBodies) {
   for (const Operator& op : {pressure_operator({41, 23, 0}, "wwwo"), pressure_operator({14, 9, 11})}) {
     const std::vector<double> rhs = noise_rhs(op);
     for (const Method method : {Method::jacobi, Method::gauss_seidel, Method::multigrid}) {
-      const Progress long_solve = solve_on_reference(op, deep(until(method, 1e-6)), rhs).progress;
+      const Progress long_solve = solve(reference::make_backend(), op, deep(until(method, 1e-6)), rhs).progress;
       for (const int bodies : {0, 1, 2, 3}) {
         const SolverChoice choice = deep(until(method, tolerance_for_bodies(long_solve, bodies)));
         SCOPED_TRACE(describe(op, choice, Precision::fp32));
-        const Solved expected = solve_on_reference(op, choice, rhs);
+        const Solved expected = solve(reference::make_backend(), op, choice, rhs);
         ASSERT_EQ(expected.progress.checks, bodies + 1);
 
-        const auto backend = make_backend();
-        PressureProblem problem(*backend, op, choice, Precision::fp32);
-        const Solved got = solve(problem, rhs);
+        const Solved got = solve(make_backend(), op, choice, rhs);
         EXPECT_EQ(got.progress.outcome, Outcome::converged);
         EXPECT_EQ(got.progress.iterations, expected.progress.iterations);
         EXPECT_NEAR(got.progress.history[bodies] / expected.progress.history[bodies], 1, 0.02);

@@ -84,9 +84,7 @@ bool BackendTest::on_card() { return !on_cpu() && !device_of(GetParam()).info.so
 
 std::unique_ptr<Backend> BackendTest::make_backend(bool native_rounding) {
   const Variant variant = GetParam();
-  const Kernels kernels =
-      variant == Variant::cuda_tuned || variant == Variant::glsl_tuned ? Kernels::tuned : Kernels::plain;
-  const glsl::Options options{.kernels = kernels,
+  const glsl::Options options{.kernels = on_tuned_kernels() ? Kernels::tuned : Kernels::plain,
                               .storage = variant == Variant::glsl_image    ? glsl::Storage::image
                                          : variant == Variant::glsl_packed ? glsl::Storage::packed
                                                                            : glsl::Storage::buffer,

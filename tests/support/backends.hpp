@@ -12,8 +12,6 @@ namespace plumebench::test {
 
 enum class Variant { cpu, cuda_plain, cuda_tuned, glsl_plain, glsl_tuned, glsl_image, glsl_packed };
 
-inline const std::vector kGpuVariants = {Variant::cuda_plain, Variant::cuda_tuned, Variant::glsl_plain,
-                                         Variant::glsl_tuned, Variant::glsl_image, Variant::glsl_packed};
 inline const std::vector kAllVariants = {Variant::cpu,        Variant::cuda_plain, Variant::cuda_tuned,
                                          Variant::glsl_plain, Variant::glsl_tuned, Variant::glsl_image,
                                          Variant::glsl_packed};
@@ -30,7 +28,9 @@ class BackendTest : public testing::TestWithParam<Variant> {
   /// The same, but one that keeps to the fields' formats on the CPU too.
   [[nodiscard]] static std::unique_ptr<Backend> make_storing_backend();
   [[nodiscard]] static bool on_cpu() { return GetParam() == Variant::cpu; }
-  [[nodiscard]] static bool on_textures() { return GetParam() >= Variant::glsl_image; }
+  [[nodiscard]] static bool on_tuned_kernels() {
+    return GetParam() == Variant::cuda_tuned || GetParam() == Variant::glsl_tuned;
+  }
   /// Whether a card does the work, so that large inputs are quick.
   [[nodiscard]] static bool on_card();
 

@@ -9,6 +9,8 @@
 
 namespace plumebench::test {
 
+inline constexpr std::array kComponents = {"u", "v", "w"};
+
 constexpr SolverChoice fixed(Method method, int count) { return {.method = method, .count = count}; }
 constexpr SolverChoice until(Method method, double tolerance) { return {.method = method, .tolerance = tolerance}; }
 /// Multigrid that coarsens down to a few cells.
