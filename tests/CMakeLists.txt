@@ -25,6 +25,7 @@ endif()
 if(TARGET plumebench_glsl)
   target_link_libraries(plumebench_tests PRIVATE plumebench_glsl)
   target_compile_definitions(plumebench_tests PRIVATE PLUMEBENCH_HAS_GLSL)
+  target_sources(plumebench_tests PRIVATE hard_cases/device_choice_test.cpp)
 endif()
 
 # One process for each group of back ends and not for each test, since a process compiles its shaders once.

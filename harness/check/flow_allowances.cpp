@@ -173,9 +173,8 @@ Allowances allowances(const Gradient& pass, const Sizes& sizes) {
   const auto step = [&](const Field& p) { return sizes.steepest(p, pass.velocity.grid, pass.correction.ghosts); };
   const double change = pass.scale * (step(pass.correction.field) + step(pass.pressure));
   Allowances allowed;
-  for (int axis = 0; axis < pass.velocity.grid.dimensions; ++axis) {
-    const double speed = sizes.largest(pass.velocity.components[axis].field);
-    allowed[pass.velocity_to[axis].id] = {kEpsilon * (2 * change + speed)};
+  for (const auto& [field, ghosts] : pass.velocity.components) {
+    allowed[field.id] = {kEpsilon * (2 * change + sizes.largest(field))};
   }
   return allowed;
 }

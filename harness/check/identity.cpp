@@ -60,7 +60,7 @@ Identity identity_of(const Pass& pass) {
           [&](const Divergence& p) {
             add(p.velocity, p.pressure, p.rhs, p.squares, p.scale, p.pressure_scale, p.norm_scale);
           },
-          [&](const Gradient& p) { add(p.velocity, p.velocity_to, p.correction, p.pressure, p.pressure_to, p.scale); },
+          [&](const Gradient& p) { add(p.velocity, p.correction, p.pressure, p.pressure_to, p.scale); },
           [&](const Jacobi& p) { add(p.system, p.from, p.to, p.sweeps); },
           [&](const HalfSweep& p) { add(p.system, p.from, p.to, p.colour, p.weight); },
           [&](const Restrict& p) { add(p.system, p.x, p.coarse_rhs); },
