@@ -45,36 +45,35 @@ class Flattener {
 
 Identity identity_of(const Pass& pass) {
   Flattener add;
-  std::visit(
-      Overloaded{
-          [&](const Emit& p) { add(p.velocity, p.scalars, p.sources, p.begin, p.end); },
-          [&](const Advect& p) {
-            add(p.velocity, p.velocity_to, p.velocity_decay, p.scalars, p.admits, p.cells_per_speed, p.midpoint,
-                p.hardware);
-          },
-          [&](const Buoyancy& p) { add(p.velocity, p.density, p.temperature, p.lift, p.weight); },
-          [&](const Vorticity& p) { add(p.velocity, p.curl, p.magnitude); },
-          [&](const Confine& p) { add(p.velocity, p.curl, p.magnitude, p.gain); },
-          [&](const Curvature& p) { add(p.grid, p.source, p.first, p.rhs); },
-          [&](const AddChange& p) { add(p.change, p.first, p.target); },
-          [&](const Divergence& p) {
-            add(p.velocity, p.pressure, p.rhs, p.squares, p.scale, p.pressure_scale, p.norm_scale);
-          },
-          [&](const Gradient& p) { add(p.velocity, p.correction, p.pressure, p.pressure_to, p.scale); },
-          [&](const Jacobi& p) { add(p.system, p.from, p.to, p.sweeps); },
-          [&](const HalfSweep& p) { add(p.system, p.from, p.to, p.colour, p.weight); },
-          [&](const Restrict& p) { add(p.system, p.x, p.coarse_rhs); },
-          [&](const Prolong& p) { add(p.level, p.correction, p.x); },
-          [&](const Measure& p) { add(p.system, p.x, p.squares); },
-          [&](const Smooth& p) {
-            add(p.system, p.from, p.to, p.sweeps, p.weight, p.correction, p.coarse_rhs, p.residual_squares,
-                p.rhs_squares);
-          },
-          [&](const Transform& p) { add(p.axis, p.matrix, p.from, p.to, p.factors); },
-          [&](const Copy& p) { add(p.from, p.to); },
-          [](const auto& /*unlisted*/) {},
-      },
-      pass);
+  std::visit(Overloaded{
+                 [&](const Emit& p) { add(p.velocity, p.scalars, p.sources, p.begin, p.end); },
+                 [&](const Advect& p) {
+                   add(p.velocity, p.velocity_to, p.velocity_decay, p.scalars, p.admits, p.cells_per_speed, p.midpoint,
+                       p.hardware);
+                 },
+                 [&](const Buoyancy& p) { add(p.velocity, p.density, p.temperature, p.lift, p.weight); },
+                 [&](const Vorticity& p) { add(p.velocity, p.curl, p.magnitude); },
+                 [&](const Confine& p) { add(p.velocity, p.curl, p.magnitude, p.gain); },
+                 [&](const Curvature& p) { add(p.grid, p.source, p.first, p.rhs); },
+                 [&](const AddChange& p) { add(p.change, p.first, p.target); },
+                 [&](const Divergence& p) {
+                   add(p.velocity, p.pressure, p.rhs, p.squares, p.scale, p.pressure_scale, p.norm_scale);
+                 },
+                 [&](const Gradient& p) { add(p.velocity, p.correction, p.pressure, p.pressure_to, p.scale); },
+                 [&](const Jacobi& p) { add(p.system, p.from, p.to, p.sweeps); },
+                 [&](const HalfSweep& p) { add(p.system, p.from, p.to, p.colour, p.weight); },
+                 [&](const Restrict& p) { add(p.system, p.x, p.coarse_rhs); },
+                 [&](const Prolong& p) { add(p.level, p.correction, p.x); },
+                 [&](const Measure& p) { add(p.system, p.x, p.squares); },
+                 [&](const Smooth& p) {
+                   add(p.system, p.from, p.to, p.sweeps, p.weight, p.correction, p.coarse_rhs, p.residual_squares,
+                       p.rhs_squares);
+                 },
+                 [&](const Transform& p) { add(p.axis, p.matrix, p.from, p.to, p.factors); },
+                 [&](const Copy& p) { add(p.from, p.to); },
+                 [](const auto& /*unlisted*/) {},
+             },
+             pass);
   if (!add.numbers.empty()) add(static_cast<double>(pass.index()));
   return add.numbers;
 }

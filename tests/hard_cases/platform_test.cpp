@@ -56,8 +56,9 @@ TEST_P(HardPlatform, HugeGridsAreRefusedAtOnceAndTheNextCaseRuns) {
   expect_step_passes_gate(busy_box({9, 7, 0}));
 }
 
-TEST_P(HardPlatform, LongAxesNeedMoreThan65535WorkGroups) {
-  for (const Int3& cells : {Int3{2'200'000, 1, 0}, Int3{1, 540'000, 0}, Int3{1, 1, 270'000}}) {
+TEST_P(HardPlatform, AxesAround65535WorkGroupsRunOrAreRefused) {
+  for (const Int3& cells : std::vector<Int3>{
+           {1'000'000, 1, 0}, {1, 65'534, 0}, {1, 1, 65'534}, {2'200'000, 1, 0}, {1, 540'000, 0}, {1, 1, 270'000}}) {
     try {
       expect_solve_passes_gate(pressure_operator(cells), fixed(Method::jacobi, 2), Precision::fp32);
       if (!on_card()) continue;
