@@ -9,7 +9,7 @@ endif()
 
 add_executable(plumebench_tests
   support/backends.cpp support/running.cpp support/scenarios.cpp support/wrappers.cpp
-  gate/planted_faults_test.cpp gate/solves_test.cpp gate/steps_test.cpp
+  gate/planted_faults_test.cpp gate/solves_test.cpp gate/steps_test.cpp gate/walk_test.cpp
   backends/whole_program_test.cpp
   hard_cases/flow_test.cpp hard_cases/platform_test.cpp hard_cases/projection_test.cpp
   reference/closed_forms_test.cpp reference/direct_solve_test.cpp reference/relaxation_test.cpp)

@@ -6,9 +6,9 @@
 
 #include "harness/check/mirror.hpp"
 #include "harness/check/rounding.hpp"
+#include "tests/gate/faulty_backend.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/scenarios.hpp"
-#include "tests/support/wrappers.hpp"
 
 namespace plumebench::test {
 namespace {
@@ -19,39 +19,6 @@ using testing::HasSubstr;
 constexpr std::array kFormats = {Precision::fp32, Precision::fp16};
 constexpr std::array<Int3, 2> kGrids = {{{26, 17, 0}, {12, 9, 7}}};
 
-/// Does the work of `pass`, wrongly, with a back end that is right.
-using Fault = std::function<void(Backend&, const Pass&)>;
-
-class Faulty final : public Wrapper {
- public:
-  Faulty(std::unique_ptr<Backend> inner, std::string_view target, Fault fault)
-      : Wrapper(std::move(inner)), target_(target), fault_(std::move(fault)) {}
-
-  Launch prepare(const Pass& pass) override {
-    if (!armed || name_of(pass) != target_) return Wrapper::prepare(pass);
-    return [this, pass] {
-      armed = false;
-      fault_(*this, pass);
-      armed = true;
-    };
-  }
-
-  bool armed = false;
-
- private:
-  std::string_view target_;
-  Fault fault_;
-};
-
-void run(Backend& backend, const Pass& pass) { backend.time_ms(backend.prepare(pass)); }
-
-void edit(Backend& backend, const Field& field, const std::function<void(std::vector<double>&)>& change) {
-  if (!field) return;
-  std::vector<double> values = backend.download(field);
-  change(values);
-  backend.upload(field, values);
-}
-
 template <class Kind>
 Fault with_changed(const std::function<void(Kind&)>& change) {
   return [change](Backend& backend, Pass pass) {
@@ -59,8 +26,6 @@ Fault with_changed(const std::function<void(Kind&)>& change) {
     run(backend, pass);
   };
 }
-
-void do_nothing(Backend& /*backend*/, const Pass& /*pass*/) {}
 
 template <class Relaxation>
 void one_sweep_too_few(Backend& backend, const Pass& pass) {
@@ -194,6 +159,17 @@ constexpr SolverChoice kGaussSeidel = fixed(Method::gauss_seidel, 4);
 TEST_P(PlantedFault, PassThatDoesNothing) { expect_caught_in_every_pass(do_nothing); }
 
 TEST_P(PlantedFault, OneNan) { expect_caught_in_every_pass(write_one_nan); }
+
+TEST_P(PlantedFault, ValuesTooLargeByAFewEpsilons) {
+  expect_caught_in_every_pass([](Backend& backend, const Pass& pass) {
+    run(backend, pass);
+    const Field output = access_of(pass).writes.front();
+    edit(backend, output, [&](std::vector<double>& values) {
+      for (double& value : values)
+        value *= 1 + (output.format == Format::fp16 ? 2 : 256) * harness::epsilon(output.format);
+    });
+  });
+}
 
 TEST_P(PlantedFault, OneSweepTooFew) {
   expect_always_caught(kJacobi, "jacobi", one_sweep_too_few<Jacobi>, "(correction|pressure)");
