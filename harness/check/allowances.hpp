@@ -57,6 +57,8 @@ struct Allowance {
   double error = 0;
   /// Optional: a table that multiplies the result, and so its error, cell by cell.
   Field factors;
+  /// On top, where `i + j + k` is odd.
+  double on_second_colour = 0;
 };
 
 /// By the id of the output. One that is not listed is allowed its store and one epsilon of its own value.

@@ -27,8 +27,13 @@ Worst worse(const Worst& a, const Worst& b) {
 }  // namespace
 
 double Tolerance::arithmetic_at(std::size_t index, double expected) const {
-  return (arithmetic + kFlushed) * (factors.empty() ? 1 : std::abs(factors[index])) +
-         epsilon(Format::fp32) * std::abs(expected) + kFlushed;
+  double error = arithmetic + kFlushed;
+  if (on_second_colour > 0) {
+    const auto [x, y, z] = cell_at(extent, index);
+    error += (x + y + z) % 2 * on_second_colour;
+  }
+  return error * (factors.empty() ? 1 : std::abs(factors[index])) + epsilon(Format::fp32) * std::abs(expected) +
+         kFlushed;
 }
 
 double Tolerance::store_at(double expected, double arithmetic_error) const {

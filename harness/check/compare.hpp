@@ -9,11 +9,13 @@ namespace plumebench::harness {
 
 struct Tolerance {
   Format format = Format::fp32;
+  Int3 extent = {};
   /// Ulps that the store may lose: a half when it rounds to nearest.
   double store_ulps = 0.5;
   double arithmetic = 0;
   /// Optional: multiplies `arithmetic`, cell by cell.
   std::span<const double> factors;
+  double on_second_colour = 0;
 
   [[nodiscard]] double arithmetic_at(std::size_t index, double expected) const;
   [[nodiscard]] double store_at(double expected, double arithmetic_error) const;

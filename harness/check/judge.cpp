@@ -27,9 +27,11 @@ std::string judge_output(const Field& field, std::span<const double> got, const 
   const std::vector<double>& expected = sizes.values(field).values;
   const Tolerance tolerance{
       .format = field.format,
+      .extent = field.extent,
       .store_ulps = options.native_rounding && field.format == Format::fp16 ? 1 : 0.5,
       .arithmetic = allowance.error,
-      .factors = allowance.factors ? sizes.values(allowance.factors).values : std::span<const double>()};
+      .factors = allowance.factors ? sizes.values(allowance.factors).values : std::span<const double>(),
+      .on_second_colour = allowance.on_second_colour};
   const Comparison found = compare(got, expected, tolerance);
 
   // The flow may leave a field that is mostly rounding, such as the residual of a solve that has converged. An error
@@ -43,7 +45,8 @@ std::string judge_output(const Field& field, std::span<const double> got, const 
     result.allowance_used = std::max(result.allowance_used, found.allowance_used);
 
   // A bias within one ulp comes from the store; anything larger is a wrong value.
-  const bool rounds_down = found.largest_error <= ulp(field.format, largest) + allowance.error;
+  const bool rounds_down =
+      found.largest_error <= ulp(field.format, largest) + allowance.error + allowance.on_second_colour;
   if (rounds_down && state == State::rough) result.rounding_bias = std::max(result.rounding_bias, found.bias);
   const bool biased = rounds_down && !options.native_rounding && found.bias > kLargestBias;
   if (found.allowance_used <= 1 && !biased) return {};

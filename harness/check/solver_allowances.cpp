@@ -92,7 +92,9 @@ Allowances allowances(const Smooth& pass, const Sizes& sizes) {
   const double growth = 1 + std::abs(pass.weight - 1) * pass.sweeps;
   const double error = prolongation_error(pass.correction, pass.from, sizes) +
                        pass.sweeps * update_error(pass.system, pass.weight, largest, sizes);
-  return {{pass.to.id, {growth * error}}};
+  // For the residual of the stored values, the last half-sweep may read the first colour as it will be stored.
+  const double first_store = pass.weight * ulp(pass.to.format, sizes.largest(pass.to)) / 2;
+  return {{pass.to.id, {.error = growth * error, .on_second_colour = first_store}}};
 }
 
 // The terms cancel, and the roundings of the partial sums add up as a random walk.
