@@ -1,0 +1,52 @@
+find_package(benchmark 1.7 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PNG REQUIRED)
+find_package(tomlplusplus 3.3 REQUIRED)
+find_package(xtensor REQUIRED)
+
+add_subdirectory(check)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+if(TARGET plumebench_cuda)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+  string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION} for ${architectures}")
+endif()
+set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+add_custom_target(plumebench_build_info
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${build_info} "-DCOMPILER=${compiler}"
+          "-DFLAGS=${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" -P record/build_info.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} BYPRODUCTS ${build_info} COMMENT "Reading the commit" VERBATIM)
+
+# In the order that data flows.
+add_library(plumebench_harness STATIC
+  cli/benchmarks.cpp cli/command_line.cpp cli/devices.cpp cli/simulate.cpp
+  scenario/entry.cpp scenario/hash.cpp scenario/names.cpp scenario/regrid.cpp scenario/scenario_file.cpp
+  scenario/scenario_keys.cpp
+  cases/case.cpp cases/devices.cpp cases/sweep.cpp
+  measure/bench.cpp measure/ceilings.cpp measure/developed_flow.cpp measure/flow_analysis.cpp measure/health.cpp
+  measure/progress_line.cpp measure/solve_case.cpp measure/stages.cpp measure/step_case.cpp measure/timing.cpp
+  record/record.cpp record/table.cpp record/text_table.cpp ${build_info}
+  files/dump.cpp files/npy.cpp files/output.cpp files/picture.cpp)
+add_dependencies(plumebench_harness plumebench_build_info)
+target_link_libraries(plumebench_harness
+  PUBLIC plumebench_check plumebench_reference nlohmann_json::nlohmann_json
+  PRIVATE benchmark::benchmark CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX PNG::PNG tomlplusplus::tomlplusplus xtensor
+          $<TARGET_NAME_IF_EXISTS:plumebench_cuda> $<TARGET_NAME_IF_EXISTS:plumebench_glsl>)
+target_compile_definitions(plumebench_harness PRIVATE PLUMEBENCH_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cases/devices.cpp PROPERTIES COMPILE_DEFINITIONS
+  "PLUMEBENCH_WITH_CUDA=$<TARGET_EXISTS:plumebench_cuda>;PLUMEBENCH_WITH_GLSL=$<TARGET_EXISTS:plumebench_glsl>")
+# These only parse and print, and optimising their libraries' templates would double the time of a build.
+set_source_files_properties(
+  cli/benchmarks.cpp cli/command_line.cpp cli/devices.cpp record/record.cpp record/table.cpp
+  scenario/scenario_file.cpp scenario/scenario_keys.cpp PROPERTIES COMPILE_OPTIONS -Og)
+
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.toml)
+plumebench_embed(plumebench_harness scenarios ${scenarios})
+
+add_executable(plumebench main.cpp)
+target_link_libraries(plumebench PRIVATE plumebench_harness)
+set_target_properties(plumebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

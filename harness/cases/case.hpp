@@ -1,0 +1,43 @@
+// One combination of a workload, a grid and a value on every axis.
+#pragma once
+
+#include <memory>
+
+#include "harness/scenario/names.hpp"
+#include "harness/scenario/scenario_file.hpp"
+
+namespace plumebench::harness {
+
+/// Which code runs a case.
+struct Target {
+  Api api = Api::cpu;
+  Kernels kernels = Kernels::tuned;
+  glsl::Storage storage = glsl::Storage::buffer;
+  glsl::Rounding rounding = glsl::Rounding::nearest;
+};
+
+struct Case {
+  Target target;
+  /// With the case's grid and settings. Of a solve it gives only the name, grid, solver and precision.
+  Scenario scenario;
+  /// Of a step; null for a solve.
+  std::shared_ptr<const ScenarioFile> file;
+  /// Of a solve: its sides, and the user's right-hand side if there is one.
+  Problem problem = Problem::box;
+  std::shared_ptr<const HostField> rhs;
+  /// Of the scenario or the right-hand side.
+  std::string hash;
+
+  [[nodiscard]] bool is_step() const { return file != nullptr; }
+};
+
+/// The axes that apply to a case, but for the grid, as names and spelled values.
+std::vector<std::pair<std::string, std::string>> axes_of(const Case& c);
+
+/// The same for the same work on any machine, and different for any other.
+std::string id_of(const Case& c);
+
+/// The id as a safe file name.
+std::string folder_name_of(const Case& c);
+
+}  // namespace plumebench::harness

@@ -1,0 +1,110 @@
+#include "harness/cases/devices.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "cuda/backend.hpp"
+#include "glsl/backend.hpp"
+#include "reference/backend.hpp"
+
+namespace plumebench::harness {
+namespace {
+
+// CMake sets each to 1 or 0. A discarded `if constexpr` branch needs no definition to link.
+constexpr bool kHasCuda = PLUMEBENCH_WITH_CUDA != 0;
+constexpr bool kHasGlsl = PLUMEBENCH_WITH_GLSL != 0;
+
+std::string cpu_name() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+/// Asks the kernel's driver and not CUDA, which this build may lack.
+std::string hint_for_nvidia_card() {
+  if (!std::filesystem::exists("/dev/nvidiactl")) return {};
+  return " This machine has an NVIDIA card that EGL does not list, so the driver's EGL vendor file (10_nvidia.json) is"
+         " probably missing: install it, or name it in __EGL_VENDOR_LIBRARY_FILENAMES.";
+}
+
+}  // namespace
+
+Devices::Devices(std::span<const Api> wanted) {
+  // CUDA comes before GLSL, which then takes the same card.
+  for (const Api api : {Api::cpu, Api::cuda, Api::glsl}) {
+    if (api != Api::cpu && std::ranges::count(wanted, api) == 0) continue;
+    Device& device = devices_[api];
+    try {
+      open(api, device);
+    } catch (const DeviceError& error) {
+      device.missing = fmt::format("{}.{}", error.what(), api == Api::glsl && kHasGlsl ? hint_for_nvidia_card() : "");
+    }
+  }
+}
+
+void Devices::open(Api api, Device& device) {
+  if (api == Api::cpu) {
+    device.info = {.name = cpu_name(), .api_version = fmt::format("OpenMP, {} threads", omp_get_max_threads())};
+  } else if (api == Api::cuda) {
+    if constexpr (kHasCuda) {
+      device.info = cuda::device_info();
+    } else {
+      throw DeviceError("this build has no CUDA back end, which needs nvcc 12.4 or later");
+    }
+  } else if constexpr (kHasGlsl) {
+    std::optional<Uuid> card;
+    if (devices_.contains(Api::cuda)) {
+      card = devices_.at(Api::cuda).info.uuid;
+    } else if constexpr (kHasCuda) {
+      try {
+        card = cuda::device_info().uuid;
+      } catch (const DeviceError&) {
+        card = std::nullopt;  // any card will do
+      }
+    }
+    context_ = glsl::open_context(card);
+    device.info = glsl::device_info(*context_);
+    if (device.info.software) {
+      device.caveat =
+          "GL is software here: its times are the CPU's, and say nothing about a GPU." + hint_for_nvidia_card();
+    }
+  } else {
+    throw DeviceError("this build has no GLSL back end, which needs the EGL and OpenGL headers");
+  }
+}
+
+std::vector<Api> Devices::present() const {
+  std::vector<Api> apis;
+  for (const auto& [api, device] : devices_) {
+    if (device.missing.empty()) apis.push_back(api);
+  }
+  return apis;
+}
+
+bool Devices::is_gpu(Api api) const {
+  const auto found = devices_.find(api);
+  return api != Api::cpu && found != devices_.end() && found->second.missing.empty() && !found->second.info.software;
+}
+
+Api Devices::fastest() const { return is_gpu(Api::cuda) ? Api::cuda : is_gpu(Api::glsl) ? Api::glsl : Api::cpu; }
+
+std::unique_ptr<Backend> Devices::make_backend(const Target& target) const {
+  if (const std::string& missing = devices_.at(target.api).missing; !missing.empty()) throw DeviceError(missing);
+  if constexpr (kHasGlsl) {
+    if (target.api == Api::glsl) return glsl::make_backend(context_, {target.kernels, target.storage, target.rounding});
+  }
+  if (target.storage != glsl::Storage::buffer) throw Unsupported("only GLSL keeps fields in textures");
+  if (target.rounding != glsl::Rounding::nearest) throw Unsupported("only GLSL can leave rounding to the driver");
+  if constexpr (kHasCuda) {
+    if (target.api == Api::cuda) return cuda::make_backend(target.kernels);
+  }
+  return reference::make_backend();
+}
+
+}  // namespace plumebench::harness

@@ -1,0 +1,35 @@
+// From lists of values on each axis to cases. Everything here throws InputError.
+#pragma once
+
+#include "harness/cases/case.hpp"
+
+namespace plumebench::harness {
+
+/// An empty list leaves the choice to the scenario, or takes the default.
+struct Axes {
+  std::vector<Api> backends;
+  std::vector<Kernels> kernels;
+  std::vector<SolverChoice> solvers;
+  std::vector<Precision> precisions;
+  std::vector<GridChoice> grids;
+  std::vector<Layout> layouts;
+  std::vector<Advection> advections;
+  std::vector<Sampling> samplings;
+  std::vector<glsl::Storage> storages;
+  std::vector<glsl::Rounding> roundings;
+  /// Each `KEY=VALUE,VALUE,...`.
+  std::vector<std::string> settings;
+};
+
+/// Native rounding is that of a texture, so it asks for them too.
+bool wants_textures(const Axes& axes);
+
+/// Cases that start from the same state are consecutive, and none is repeated: the reference runs once, in fp64 with
+/// exact sampling, and fp32 once whatever the rounding of halves.
+std::vector<Case> step_cases(const std::vector<std::string>& scenarios, const Axes& axes);
+
+/// `rhs_file` may be empty. Otherwise it gives the grid.
+std::vector<Case> solve_cases(const std::vector<Problem>& problems, const std::filesystem::path& rhs_file,
+                              const Axes& axes);
+
+}  // namespace plumebench::harness

@@ -1,0 +1,86 @@
+#include "harness/files/output.hpp"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+
+#include "harness/scenario/input.hpp"
+
+namespace plumebench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void cannot_write(const fs::path& path, int cause) {
+  throw InputError(fmt::format("cannot write '{}': {}", path.string(), std::generic_category().message(cause)));
+}
+
+/// Such as /dev/null or a pipe, which a rename would replace.
+bool is_stream(const fs::path& path) { return fs::is_other(path); }
+
+/// A file beside the one that `path` leads to, removed again unless it is renamed.
+class Draft {
+ public:
+  explicit Draft(const fs::path& path)
+      : target_(fs::weakly_canonical(path)),
+        draft_(target_.parent_path() / fmt::format(".plumebench-{}.part", getpid())) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() { unlink(draft_.c_str()); }
+
+  [[nodiscard]] const fs::path& path() const { return draft_; }
+  [[nodiscard]] bool publish() const { return rename(draft_.c_str(), target_.c_str()) == 0; }
+
+ private:
+  fs::path target_;
+  fs::path draft_;
+};
+
+}  // namespace
+
+void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  const auto write_to = [&](const fs::path& destination) {
+    std::ofstream stream(destination, std::ios::binary);
+    if (stream) write(stream);
+    stream.close();
+    if (!stream) cannot_write(path, errno);
+  };
+  if (is_stream(path)) return write_to(path);
+  const Draft draft(path);
+  write_to(draft.path());
+  if (!draft.publish()) cannot_write(path, errno);
+}
+
+void require_writable(const fs::path& path) {
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) cannot_write(path, error.value());
+  if (fs::is_directory(path)) cannot_write(path, EISDIR);
+  if (fs::exists(path) && access(path.c_str(), W_OK) != 0) cannot_write(path, errno);
+  if (is_stream(path)) return;
+  const Draft draft(path);
+  if (!std::ofstream(draft.path())) cannot_write(path, errno);
+}
+
+void require_not_an_input(const fs::path& path, std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) {
+    if (std::error_code missing; fs::equivalent(path, input, missing)) {
+      throw InputError(fmt::format("'{}' is an input, and would be overwritten", path.string()));
+    }
+  }
+}
+
+fs::path new_record_path() {
+  const std::string stem = fmt::format("plumebench-{:%Y%m%d-%H%M%S}", fmt::gmtime(std::time(nullptr)));
+  for (int attempt = 1;; ++attempt) {
+    fs::path path = attempt == 1 ? stem + ".json" : fmt::format("{}-{}.json", stem, attempt);
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file >= 0 && close(file) == 0) return path;
+    if (errno != EEXIST) cannot_write(path, errno);
+  }
+}
+
+}  // namespace plumebench::harness

@@ -1,0 +1,55 @@
+// Takes a case through its checks, and times it only if it passes them.
+#pragma once
+
+#include "harness/measure/developed_flow.hpp"
+#include "harness/measure/measurement.hpp"
+#include "solvers/pressure_problem.hpp"
+
+namespace plumebench::harness {
+
+struct BenchOptions {
+  bool stages = false;
+  /// Empty for no dump.
+  std::filesystem::path dump;
+};
+
+/// Keeps what consecutive cases share: the developed flow, or the right-hand side.
+class Bench {
+ public:
+  Bench(const Devices& devices, const ProgressLine& progress)
+      : devices_(devices), progress_(progress), flows_(devices) {}
+
+  /// A case that fails, does not fit or cannot be done comes back with that status and the reason.
+  Measurement measure(const Case& c, const BenchOptions& options);
+
+ private:
+  struct RightHandSide {
+    const HostField* given = nullptr;
+    Int3 cells = {};
+    std::vector<double> values;
+    double mean_removed = 0;
+  };
+
+  Measurement measure_step(const Case& c, const BenchOptions& options);
+  Measurement measure_solve(const Case& c, const BenchOptions& options);
+  void prepare_rhs(const Case& c, const Operator& op);
+
+  const Devices& devices_;
+  const ProgressLine& progress_;
+  DevelopedFlows flows_;
+  RightHandSide rhs_;
+};
+
+/// Throws TooLarge unless the host has room for this many fp64 arrays of the case's grid: the harness's own `copies`,
+/// and the back end's `fields` if they too live on the host.
+void require_host_room(const Devices& devices, const Case& c, std::size_t copies, std::size_t fields);
+
+/// Runs the program through the kernel gate. Throws CheckFailed.
+GateResult pass_gate(Backend& backend, const Program& program, const Target& target);
+
+/// The residual in fp64 has the last word on `converged` and `stalled`. Throws CheckFailed if the solve diverged.
+void judge_solve(const SolverChoice& solver, const Progress& progress, SolvedSystem system, Measurement& measurement);
+
+std::size_t memory_of(const FieldSet& fields, Api api);
+
+}  // namespace plumebench::harness

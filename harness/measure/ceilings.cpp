@@ -1,0 +1,73 @@
+#include "harness/measure/ceilings.hpp"
+
+#include <cmath>
+
+#include "harness/measure/stages.hpp"
+#include "solvers/simulation.hpp"
+
+namespace plumebench::harness {
+namespace {
+
+struct CopyTime {
+  double ms;
+  double bytes;
+};
+
+CopyTime time_copy(const Devices& devices, Api api, const Int3& extent, const TimingPlan& plan) {
+  const auto backend = devices.make_backend({.api = api});
+  FieldSet fields;
+  const Copy copy{fields.add("from", extent, Format::fp32), fields.add("to", extent, Format::fp32)};
+  backend->load(fields);
+  return {time_batches(repeating(*backend, backend->prepare(copy)), plan).median,
+          2.0 * static_cast<double>(stored_bytes(copy.from, api == Api::cpu))};
+}
+
+/// The density after one step on a periodic 8 x 8 grid, with cell size and dt 1.
+std::vector<double> density_after_step(const Devices& devices, const Target& target, Scenario scenario) {
+  scenario.cells = {8, 8, 1};
+  scenario.solver = {.method = Method::jacobi, .count = 1};
+  scenario.sides.fill({.kind = SideKind::periodic});
+  const auto backend = devices.make_backend(target);
+  Simulation simulation(*backend, std::move(scenario));
+  simulation.step();
+  return simulation.state().at("density").values;
+}
+
+}  // namespace
+
+TimingPlan timing_plan_for(const Devices& devices, Api api) {
+  return {.warm_up_ms = api == Api::glsl && devices.is_gpu(api) ? 150.0 : 30.0};
+}
+
+Ceilings measure_ceilings(const Devices& devices, Api api) {
+  const TimingPlan plan = timing_plan_for(devices, api);
+  Ceilings ceilings{.launch_us = 1e3 * time_copy(devices, api, {8, 1, 1}, {.warm_up_ms = 5, .batch_ms = 1}).ms};
+  // Far beyond any cache, or as much as fits.
+  for (int rows = devices.is_gpu(api) ? 16384 : 2048;; rows /= 2) {
+    try {
+      const auto [ms, bytes] = time_copy(devices, api, {8192, rows, 1}, plan);
+      ceilings.copy_gb_per_s = bytes / ms / 1e6;
+      return ceilings;
+    } catch (const TooLarge&) {
+      if (rows == 1) throw;
+    }
+  }
+}
+
+bool rounds_halves_to_nearest(const Devices& devices, const Target& target) {
+  return density_after_step(devices, target,
+                            {.precision = Precision::fp16,
+                             .fluid = {.decay = -std::log1p(0.75 / 1024)},
+                             .initial = {{"density", {{1, 1, 1}, {1.0}}}}})[0] > 1;
+}
+
+double filtered_weight(const Devices& devices, const Target& target, double weight) {
+  HostField first_column{{8, 8, 1}, std::vector<double>(64)};
+  for (int y = 0; y < 8; ++y) first_column.values[flat_index(first_column.extent, {0, y, 0})] = 1;
+  return density_after_step(devices, target,
+                            {.advection = Advection::euler,
+                             .sampling = Sampling::hardware,
+                             .initial = {{"density", first_column}, {"u", {{1, 1, 1}, {weight}}}}})[1];
+}
+
+}  // namespace plumebench::harness

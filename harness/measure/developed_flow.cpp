@@ -1,0 +1,101 @@
+#include "harness/measure/developed_flow.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/measure/health.hpp"
+#include "harness/scenario/regrid.hpp"
+
+namespace plumebench::harness {
+namespace {
+
+// In cells times steps, each a few seconds of work.
+constexpr double kReferenceBudget = 1 << 24;
+constexpr double kGpuBudget = 4e9;
+
+double work_of(const Scenario& scenario) { return static_cast<double>(cell_count(scenario.cells)) * scenario.steps; }
+
+/// The file's own physics and advection on the case's grid, whatever the case's axes say.
+Scenario neutral(const Case& c) {
+  Scenario scenario = c.scenario;
+  scenario.advection = c.file->scenario.advection;
+  scenario.sampling = Sampling::exact;
+  scenario.precision = Precision::fp32;
+  scenario.start = Start::warm;
+  scenario.solver = {.tolerance = 1e-3};
+  return scenario;
+}
+
+/// Of the same shape, with a multiple of 8 cells on its longest axis, and at least 32.
+Scenario affordable(const Scenario& scenario) {
+  const int longest = std::ranges::max(scenario.cells);
+  const double fraction = std::pow(kReferenceBudget / work_of(scenario), 1.0 / (scenario.dimensions + 1));
+  if (fraction >= 1) return scenario;
+  return on_grid(scenario, {std::min(longest, std::max(static_cast<int>(longest * fraction / 8 + 0.01) * 8, 32))});
+}
+
+FlowState run_on(const Devices& devices, Api api, const Scenario& scenario, const FlowState& start, int first_step,
+                 int last_step, const ProgressLine& progress) {
+  const std::string where =
+      fmt::format("developing the flow on {} ({})", spelling(scenario.cells, scenario.dimensions), spelling(api));
+  progress.show(where);
+  const auto backend = devices.make_backend({.api = api});
+  Simulation simulation(*backend, scenario);
+  try {
+    return advance(simulation, start, first_step, last_step,
+                   [&](int step) { progress.show(fmt::format("{}, step {} of {}", where, step, last_step)); });
+  } catch (const CheckFailed& error) {
+    throw CheckFailed(fmt::format("{}, while {}", error.what(), where));
+  }
+}
+
+}  // namespace
+
+FlowState initial_flow(const ScenarioFile& file, const Scenario& target) {
+  require_healthy(file.scenario, file.initial, 0);
+  return resampled(file.initial, file.scenario.cells, target);
+}
+
+const FlowState& DevelopedFlows::Cached::get(const ScenarioFile& other, const Scenario& scenario,
+                                             const std::function<FlowState()>& make) {
+  if (!matches(other, scenario)) {
+    *this = {};
+    try {
+      flow = make();
+    } catch (const CheckFailed& error) {
+      failure = error.what();
+    }
+    file = &other;
+    cells = scenario.cells;
+    layout = scenario.layout;
+  }
+  if (!failure.empty()) throw CheckFailed(failure);
+  return flow;
+}
+
+const FlowState& DevelopedFlows::at_end(const Case& c, const ProgressLine& progress) {
+  const ScenarioFile& file = *c.file;
+  return fine_.get(file, c.scenario, [&] {
+    const Scenario fine = neutral(c);
+    const Scenario coarse = affordable(fine);
+    const auto from_start = [&](const Scenario& scenario, int last_step) {
+      return run_on(devices_, Api::cpu, scenario, initial_flow(file, scenario), 0, last_step, progress);
+    };
+    if (coarse.cells == fine.cells) return from_start(fine, fine.steps);
+
+    // The last eighth of the scenario if it can be afforded, and in any case two steps.
+    const Api api = devices_.fastest();
+    const double budget = api == Api::cpu ? kReferenceBudget / 4 : kGpuBudget;
+    const double share = std::min(0.125, budget / work_of(fine));
+    const int first_step = std::max(fine.steps - std::max(static_cast<int>(share * fine.steps), 2), 0);
+    const int coarse_step = static_cast<int>(std::lround(first_step * fine.dt / coarse.dt));
+    if (coarse_step != coarse_step_) coarse_ = {};
+    coarse_step_ = coarse_step;
+    const FlowState& start = coarse_.get(file, coarse, [&] { return from_start(coarse, coarse_step); });
+    return run_on(devices_, api, fine, resampled(start, coarse.cells, fine), first_step, fine.steps, progress);
+  });
+}
+
+}  // namespace plumebench::harness

@@ -1,0 +1,22 @@
+// What the reference's passes say about a flow, in fp64.
+#pragma once
+
+#include "solvers/scenario.hpp"
+
+namespace plumebench::harness {
+
+/// Both are ratios of 2-norms, and 0 for a still fluid.
+struct ProjectionError {
+  /// The distance from the fully converged projection, relative to the velocity that was projected.
+  double velocity = 0;
+  /// The divergence after the projection, relative to that before.
+  double divergence = 0;
+};
+
+/// `before` holds the velocity that the projection received, and `after` the velocity and pressure that it gave.
+ProjectionError projection_error(const Scenario& scenario, const FlowState& before, const FlowState& after);
+
+/// At cell centres, per unit time: signed in 2D, and the magnitude in 3D.
+HostField vorticity_of(const Scenario& scenario, const FlowState& flow);
+
+}  // namespace plumebench::harness

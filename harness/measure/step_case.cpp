@@ -1,0 +1,127 @@
+// One fluid step on developed flow: checked, then timed.
+#include <algorithm>
+
+#include "harness/files/dump.hpp"
+#include "harness/measure/bench.hpp"
+#include "harness/measure/ceilings.hpp"
+#include "harness/measure/flow_analysis.hpp"
+#include "harness/measure/health.hpp"
+#include "harness/measure/stages.hpp"
+#include "harness/measure/stopwatch.hpp"
+
+namespace plumebench::harness {
+namespace {
+
+/// Steps with the case's own solver, so that its warm start is its own and not the developed flow's.
+constexpr int kSettlingSteps = 3;
+
+/// Loads `start`. A GPU then takes a step through the gate, and the same step again as the whole program that is timed.
+GateResult check_kernels(Backend& backend, Simulation& simulation, const FlowState& start, const Target& target) {
+  const Scenario& scenario = simulation.scenario();
+  simulation.set_state(start, scenario.steps);
+  if (target.api == Api::cpu) return {};
+  GateResult gate = pass_gate(backend, simulation.take_step(), target);
+  const FlowState gated = simulation.state();
+  require_healthy(scenario, gated, simulation.step_index());
+
+  simulation.set_state(start, scenario.steps);
+  simulation.step();
+  for (const auto& [name, field] : simulation.state()) {
+    require_same("the whole step disagrees with the checked passes", name, field.values, gated.at(name).values,
+                 {scenario.dimensions, field.extent});
+  }
+  return gate;
+}
+
+/// Takes one step, and gives the flow after it.
+FlowState check_projection(Simulation& simulation, Measurement& result) {
+  const Scenario& scenario = simulation.scenario();
+  simulation.transport();
+  const FlowState before = simulation.transported_velocity();
+  simulation.project();
+  FlowState after = simulation.state();
+  require_healthy(scenario, after, simulation.step_index());
+  judge_solve(scenario.solver, simulation.pressure_progress(), simulation.pressure_result(), result);
+  const ProjectionError error = projection_error(scenario, before, after);
+  result.projection_error = error.velocity;
+  result.divergence_left = error.divergence;
+  result.largest_cfl = largest_cfl(scenario, after);
+  return after;
+}
+
+/// Goes back to `flow`, between batches, whenever the next would end over a quarter of the scenario beyond it.
+Timing time_steps(Backend& backend, Simulation& simulation, const FlowState& flow, TimingPlan plan) {
+  const int first_step = simulation.step_index();
+  const int horizon = std::max(simulation.scenario().steps / 4, 16);
+  plan.largest_batch = std::min(plan.largest_batch, horizon);
+  const Batch steps = repeating(backend, [&] { simulation.step(); });
+  return time_batches(
+      [&](int count) {
+        if (simulation.step_index() + count > first_step + horizon) simulation.set_state(flow, first_step);
+        return steps(count);
+      },
+      plan);
+}
+
+/// Of every solve since `before`.
+void tally_solves(Backend& backend, const Simulation& simulation, const Progress& before, Measurement& result) {
+  const Progress pressure = simulation.pressure_progress();
+  if (pressure.diverged_solves > 0) throw CheckFailed("a pressure solve diverged");
+  if (pressure.stalled_solves > before.stalled_solves) result.outcome = Outcome::stalled;
+  if (pressure.solves > before.solves) {
+    result.iterations = static_cast<double>(pressure.total_iterations - before.total_iterations) /
+                        static_cast<double>(pressure.solves - before.solves);
+  }
+  for (const LinearSolver* solver : simulation.plan().diffusion_solvers()) {
+    const Progress diffusion = solver->progress(backend);
+    if (diffusion.diverged_solves > 0) throw CheckFailed("a diffusion solve diverged");
+    result.diffusion_stalled = result.diffusion_stalled || diffusion.stalled_solves > 0;
+  }
+}
+
+}  // namespace
+
+Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
+  const Scenario& scenario = c.scenario;
+  const Api api = c.target.api;
+  auto backend = devices_.make_backend(c.target);
+  const bool flow_held = flows_.holds(c);
+  if (!flow_held) flows_.release();
+  // The developed flow, the flow before and after a step, and the reference's projection or its copy of one pass.
+  const std::size_t state = flow_field_count(scenario);
+  require_host_room(devices_, c, (flow_held ? 2 : 3) * state + 8, 2 * state + 8);
+  if (!flow_held) {
+    // The device refuses what it cannot hold before the flow is developed, and has its memory free meanwhile.
+    if (api != Api::cpu) backend->allocate(StepPlan(*backend, scenario).fields().fields());
+    backend = devices_.make_backend(c.target);
+  }
+  const FlowState& start = flows_.at_end(c, progress_);
+
+  progress_.show("checking the kernels");
+  const Stopwatch setup;
+  Simulation simulation(*backend, scenario);
+  Measurement result{.setup_ms = setup.ms(), .memory_bytes = memory_of(simulation.plan().fields(), api)};
+  result.gate = check_kernels(*backend, simulation, start, c.target);
+
+  progress_.show("checking the projection");
+  while (simulation.step_index() < scenario.steps + kSettlingSteps) simulation.step();
+  const FlowState checked = check_projection(simulation, result);
+  const int checked_step = simulation.step_index();
+
+  progress_.show("timing");
+  const Progress before = simulation.pressure_progress();
+  result.timing = time_steps(*backend, simulation, checked, timing_plan_for(devices_, api));
+  require_healthy(scenario, simulation.state(), simulation.step_index());
+  tally_solves(*backend, simulation, before, result);
+
+  if (!options.dump.empty()) dump_flow(options.dump, scenario, checked);
+  // Counted on one definite step, so that launches and bytes do not depend on how many were timed.
+  simulation.set_state(checked, checked_step);
+  const Program program = simulation.take_step();
+  const Launch launch = backend->prepare_program(program);
+  backend->time_ms(launch);
+  result.stages = stages_of(*backend, program, api == Api::cpu, options.stages);
+  return result;
+}
+
+}  // namespace plumebench::harness

@@ -1,0 +1,23 @@
+// Plain text within a terminal's width.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace plumebench::harness {
+
+constexpr std::size_t kTextWidth = 120;
+
+struct Column {
+  std::string heading;
+  bool right_aligned = false;
+  std::vector<std::string> cells;
+};
+
+/// The headings, then one line for each row.
+std::vector<std::string> aligned_lines(const std::vector<Column>& columns);
+
+/// Broken at spaces, with later lines indented, and made printable. It ends in a newline.
+std::string wrapped(const std::string& text, std::size_t indent = 2);
+
+}  // namespace plumebench::harness

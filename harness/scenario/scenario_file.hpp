@@ -1,0 +1,30 @@
+// Scenario files, built in or the user's own, read and validated.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "solvers/scenario.hpp"
+
+namespace plumebench::harness {
+
+/// `--set`: TOML values, or bare words, by keys such as `fluid.viscosity` and `emitter[0].radius`.
+using Overrides = std::map<std::string, std::string>;
+
+struct ScenarioFile {
+  /// Its `initial` has one value for each field that is given, so that it is cheap to copy and fits any grid.
+  Scenario scenario;
+  /// The initial fields in full: one value, or an array on the file's own grid and layout.
+  FlowState initial;
+  Overrides overrides;
+  /// Of what was read, leaving out the name and the settings that are axes.
+  std::string hash;
+  /// The files that it came from.
+  std::vector<std::filesystem::path> inputs;
+};
+
+/// `source` is the name of a built-in scenario, or a path. Throws InputError.
+ScenarioFile load_scenario(const std::string& source, const Overrides& overrides = {});
+
+}  // namespace plumebench::harness

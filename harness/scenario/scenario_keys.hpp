@@ -1,0 +1,11 @@
+// What the keys of a scenario file mean, and which values make sense together.
+#pragma once
+
+#include "harness/scenario/entry.hpp"
+
+namespace plumebench::harness {
+
+/// Everything but the name and `[initial]`. Throws InputError.
+Scenario read_scenario(const Entry& root);
+
+}  // namespace plumebench::harness
