@@ -8,7 +8,7 @@ if(NOT TARGET plumebench_check)
 endif()
 
 add_executable(plumebench_tests
-  support/backends.cpp support/running.cpp support/scenarios.cpp support/wrappers.cpp
+  support/backends.cpp support/running.cpp support/scenarios.cpp support/setups.cpp support/wrappers.cpp
   gate/planted_faults_test.cpp gate/solves_test.cpp gate/steps_test.cpp gate/walk_test.cpp
   backends/whole_program_test.cpp
   hard_cases/flow_test.cpp hard_cases/platform_test.cpp hard_cases/projection_test.cpp

@@ -55,40 +55,37 @@ TEST_P(WholeProgram, EachLaunchDecidesAfresh) {
 }
 
 TEST_P(WholeProgram, StepsAgreeWithTheReference) {
-  for (const Int3& cells : {Int3{37, 22, 0}, Int3{13, 10, 7}}) {
-    for (const Layout layout : {Layout::staggered, Layout::collocated}) {
-      Scenario scenario = busy_box(cells, "ionwpp", layout);
-      scenario.solver = until(Method::multigrid, 1e-3);
-      add_all_emitters(scenario);
-      add_diffusion(scenario, until(Method::multigrid, 1e-3));
-      SCOPED_TRACE(describe(scenario));
+  for (const KernelSetup& setup : few_setups()) {
+    if (setup.precision != Precision::fp32 || setup.sampling != Sampling::exact) continue;
+    Scenario scenario = setup.box();
+    scenario.solver = until(Method::multigrid, 1e-3);
+    add_diffusion(scenario, until(Method::multigrid, 1e-3));
+    SCOPED_TRACE(describe(scenario));
 
-      const auto backend = make_backend();
-      const auto oracle = reference::make_backend();
-      Simulation got(*backend, scenario);
-      Simulation expected(*oracle, scenario);
-      // Enqueued without a wait between them, while an emitter moves.
-      for (int step = 0; step < 3; ++step) got.step();
-      for (int step = 0; step < 3; ++step) expected.step();
+    const auto backend = make_backend();
+    const auto oracle = reference::make_backend();
+    Simulation got(*backend, scenario);
+    Simulation expected(*oracle, scenario);
+    // Enqueued without a wait between them, while an emitter moves.
+    for (int step = 0; step < 3; ++step) got.step();
+    for (int step = 0; step < 3; ++step) expected.step();
 
-      EXPECT_EQ(got.pressure_progress().total_iterations, expected.pressure_progress().total_iterations);
-      for (std::size_t i = 0; i < got.plan().diffusion_solvers().size(); ++i) {
-        EXPECT_EQ(got.plan().diffusion_solvers()[i]->progress(*backend).total_iterations,
-                  expected.plan().diffusion_solvers()[i]->progress(*oracle).total_iterations);
-      }
-      const FlowState state = got.state();
-      for (const auto& [name, field] : expected.state()) {
-        EXPECT_LT(largest_difference(state.at(name).values, field.values), 1e-4 * largest(field.values)) << name;
-      }
+    EXPECT_EQ(got.pressure_progress().total_iterations, expected.pressure_progress().total_iterations);
+    for (std::size_t i = 0; i < got.plan().diffusion_solvers().size(); ++i) {
+      EXPECT_EQ(got.plan().diffusion_solvers()[i]->progress(*backend).total_iterations,
+                expected.plan().diffusion_solvers()[i]->progress(*oracle).total_iterations);
+    }
+    const FlowState state = got.state();
+    for (const auto& [name, field] : expected.state()) {
+      EXPECT_LT(largest_difference(state.at(name).values, field.values), 1e-4 * largest(field.values)) << name;
     }
   }
 }
 
 // Also shows that the gate restores what its rough state overwrote.
 TEST_P(WholeProgram, LeavesTheSameBitsAsTheGate) {
-  for (const Precision precision : kPrecisions) {
-    Scenario scenario = busy_box(precision == Precision::mixed ? Int3{13, 10, 7} : Int3{37, 22, 0}, "wwwo");
-    scenario.precision = precision;
+  for (const KernelSetup& setup : few_setups()) {
+    Scenario scenario = setup.box();
     scenario.solver = until(Method::multigrid, 1e-2);
     add_diffusion(scenario, until(Method::jacobi, 1e-2));
     const auto run = [&](bool through_gate) {

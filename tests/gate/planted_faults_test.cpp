@@ -16,7 +16,6 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-constexpr std::array kFormats = {Precision::fp32, Precision::fp16};
 constexpr std::array<Int3, 2> kGrids = {{{26, 17, 0}, {12, 9, 7}}};
 
 template <class Kind>

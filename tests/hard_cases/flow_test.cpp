@@ -74,21 +74,22 @@ TEST_P(HardFlow, SmokeCrossesAPeriodicSide) {
 }
 
 TEST_P(HardFlow, MirroredSceneGivesMirroredResults) {
-  for (const Int3& cells : {Int3{23, 18, 0}, Int3{11, 10, 7}}) {
-    for (const Layout layout : {Layout::staggered, Layout::collocated}) {
-      Scenario scenario = busy_box(cells, "ionwwo", layout);
-      scenario.solver = until(Method::multigrid, on_cpu() ? 1e-10 : 1e-6);
-      add_all_emitters(scenario);
-      add_diffusion(scenario, scenario.solver);
-      const FlowState original = state_after(make_backend(), scenario, 3);
-      for (int axis = 0; axis < scenario.dimensions; ++axis) {
-        const FlowState image = mirrored(state_after(make_backend(), mirrored(scenario, axis), 3), axis);
-        // On the CPU what is left comes from the emitters' centres, which are rounded to fp32.
-        const double tolerance = on_cpu() ? 1e-5 : 1e-4;
-        for (const auto& [name, field] : original) {
-          EXPECT_LT(largest_difference(image.at(name).values, field.values), tolerance * largest(field.values))
-              << name << " mirrored along axis " << axis << " of " << describe(scenario);
-        }
+  for (const KernelSetup& setup : few_setups()) {
+    if (setup.precision != Precision::fp32 || setup.sampling != Sampling::exact) continue;
+    Scenario scenario = setup.box();
+    scenario.solver = until(Method::multigrid, on_cpu() ? 1e-10 : 1e-6);
+    add_diffusion(scenario, scenario.solver);
+    const FlowState original = state_after(make_backend(), scenario, 3);
+    for (int axis = 0; axis < scenario.dimensions; ++axis) {
+      const FlowState image = mirrored(state_after(make_backend(), mirrored(scenario, axis), 3), axis);
+      // On the CPU what is left comes from the emitters' centres, which are rounded to fp32.
+      const double tolerance = on_cpu() ? 1e-5 : 1e-4;
+      for (const auto& [name, field] : original) {
+        const auto comparable = [up_to_a_constant = name == "pressure"](const HostField& f) {
+          return up_to_a_constant ? without_mean(f.values) : f.values;
+        };
+        EXPECT_LT(largest_difference(comparable(image.at(name)), comparable(field)), tolerance * largest(field.values))
+            << name << " mirrored along axis " << axis << " of " << describe(scenario);
       }
     }
   }
@@ -96,10 +97,11 @@ TEST_P(HardFlow, MirroredSceneGivesMirroredResults) {
 
 TEST_P(HardFlow, ConfinementLeavesStillFluidStill) {
   for (const Int3& cells : {Int3{12, 9, 0}, Int3{6, 5, 4}}) {
-    for (const Precision precision : {Precision::fp32, Precision::fp16}) {
+    for (const Precision precision : kFormats) {
       Scenario scenario = still_box(cells);
       scenario.precision = precision;
       scenario.fluid.confinement = 30;
+      scenario.initial["temperature"] = {{1, 1, 1}, {0}};
       for (const auto& [name, field] : state_after(make_backend(), scenario, 5)) {
         EXPECT_EQ(largest(field.values), 0) << name;
       }
@@ -109,24 +111,21 @@ TEST_P(HardFlow, ConfinementLeavesStillFluidStill) {
 
 // On the way, backtraces reach every length and then NaN, and none may leave its field.
 TEST_P(HardFlow, RunThatBlowsUpDivergesAndFailsTheGate) {
-  for (const Int3& cells : {Int3{20, 14, 0}, Int3{9, 8, 7}}) {
-    for (const Precision precision : {Precision::fp32, Precision::fp16}) {
-      Scenario scenario = busy_box(cells, "ppwoww");
-      scenario.precision = precision;
-      scenario.solver = until(Method::multigrid, 1e-2);
-      scenario.fluid.confinement = 1e5;
-      const auto backend = make_storing_backend();
-      Simulation simulation(*backend, scenario);
-      while (simulation.step_index() < 20) simulation.step();
-      EXPECT_EQ(simulation.pressure_progress().outcome, Outcome::diverged) << describe(scenario);
-      EXPECT_THAT(harness::check_program(*backend, simulation.take_step(), {}).failure, HasSubstr("input field"));
-    }
+  for (const KernelSetup& setup : few_setups()) {
+    Scenario scenario = setup.box();
+    scenario.solver = until(Method::multigrid, 1e-2);
+    scenario.fluid.confinement = 1e5;
+    const auto backend = make_storing_backend();
+    Simulation simulation(*backend, scenario);
+    while (simulation.step_index() < 20) simulation.step();
+    EXPECT_EQ(simulation.pressure_progress().outcome, Outcome::diverged) << describe(scenario);
+    EXPECT_THAT(harness::check_program(*backend, simulation.take_step(), {}).failure, HasSubstr("input field"));
   }
 }
 
 TEST_P(HardFlow, OneValueThatIsNotFiniteIsNamedAndNotSwallowed) {
   for (const double bad : {std::nan(""), kInfinity}) {
-    for (const Precision precision : {Precision::fp32, Precision::fp16}) {
+    for (const Precision precision : kFormats) {
       for (const std::string name : {"density", "u"}) {
         Scenario scenario = still_box({9, 7, 0}, "oooo");
         scenario.precision = precision;

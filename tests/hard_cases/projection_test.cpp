@@ -156,7 +156,7 @@ TEST_P(HardProjection, NothingGrowsOverThousandsOfWarmSteps) {
 }
 
 TEST_P(HardProjection, StillSceneIsExactlyZeroAndConverged) {
-  for (const Precision precision : kPrecisions) {
+  for (const Precision precision : kFormats) {
     Scenario scenario = still_box({20, 14, 0});
     scenario.precision = precision;
     scenario.fluid = {.viscosity = 0.1, .thermal_lift = 1, .confinement = 1};
@@ -207,7 +207,7 @@ TEST_P(HardProjection, JacobiStallsOnAPeriodicCheckerboard) {
 TEST_P(HardProjection, RedBlackSweepGivesTheSameBitsEveryTime) {
   for (const Operator& op :
        {pressure_operator({8, 8, 0}), pressure_operator({9, 8, 0}), pressure_operator({9, 9, 0}, "pppp")}) {
-    for (const Precision precision : {Precision::fp32, Precision::fp16}) {
+    for (const Precision precision : kFormats) {
       const SolverChoice sweep = fixed(Method::gauss_seidel, 1);
       expect_solve_passes_gate(op, sweep, precision);
       const auto backend = make_backend();

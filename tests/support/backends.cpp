@@ -24,6 +24,11 @@ constexpr bool kHasGlsl = false;
 
 bool is_cuda(Variant variant) { return variant == Variant::cuda_plain || variant == Variant::cuda_tuned; }
 
+bool is_set(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && std::string_view(value) == "1";
+}
+
 struct Device {
   DeviceInfo info;
   std::string missing;  // why; empty if the device works
@@ -72,12 +77,20 @@ void expect_passed(const harness::GateResult& result, const std::string& what) {
 void BackendTest::SetUp() {
   if (on_cpu()) return;
   const Device& device = device_of(GetParam());
-  const char* setting = std::getenv("PLUMEBENCH_REQUIRE_GPU");
-  const bool need_card = setting != nullptr && std::string_view(setting) == "1";
+  const bool need_card = is_set("PLUMEBENCH_REQUIRE_GPU");
   const bool may_skip = !need_card && (is_cuda(GetParam()) || !kHasGlsl);
   if (!device.missing.empty() && may_skip) GTEST_SKIP() << device.missing;
   ASSERT_EQ(device.missing, "");
   ASSERT_FALSE(need_card && device.info.software) << "GL is software: " << device.info.name;
+}
+
+bool BackendTest::on_every_combination() {
+  return on_cpu() || is_cuda(GetParam()) || is_set("PLUMEBENCH_EVERY_SHADER");
+}
+
+bool BackendTest::takes_next_size() {
+  const bool textures = GetParam() == Variant::glsl_image || GetParam() == Variant::glsl_packed;
+  return !textures || on_card() || on_every_combination() || sizes_offered_++ % 7 == 0;
 }
 
 bool BackendTest::on_card() { return !on_cpu() && !device_of(GetParam()).info.software; }

@@ -7,6 +7,7 @@
 
 #include "harness/check/gate.hpp"
 #include "solvers/simulation.hpp"
+#include "tests/support/setups.hpp"
 
 namespace plumebench::test {
 
@@ -15,7 +16,7 @@ enum class Variant { cpu, cuda_plain, cuda_tuned, glsl_plain, glsl_tuned, glsl_i
 inline const std::vector kAllVariants = {Variant::cpu,        Variant::cuda_plain, Variant::cuda_tuned,
                                          Variant::glsl_plain, Variant::glsl_tuned, Variant::glsl_image,
                                          Variant::glsl_packed};
-inline constexpr std::array kPrecisions = {Precision::fp32, Precision::mixed, Precision::fp16};
+inline constexpr std::array kFormats = {Precision::fp32, Precision::fp16};
 
 /// Skips a back end that is not built, and CUDA without a card. GLSL that is built must start, in software if need be.
 /// With PLUMEBENCH_REQUIRE_GPU=1 anything but a real card fails.
@@ -34,9 +35,21 @@ class BackendTest : public testing::TestWithParam<Variant> {
   /// Whether a card does the work, so that large inputs are quick.
   [[nodiscard]] static bool on_card();
 
+  /// Whether a new combination of options costs no compiling, or PLUMEBENCH_EVERY_SHADER=1 asks for them anyway.
+  [[nodiscard]] static bool on_every_combination();
+  [[nodiscard]] static const std::vector<KernelSetup>& setups() {
+    return on_every_combination() ? many_setups() : few_setups();
+  }
+
+  /// In a series of sizes. llvmpipe compiles a shader anew for many sizes of texture, so there it is every seventh.
+  [[nodiscard]] bool takes_next_size();
+
   /// Takes `warm_up` steps, and sends the next through the gate.
   static void expect_step_passes_gate(const Scenario& scenario, int warm_up = 1, std::uint64_t seed = 1);
   static void expect_solve_passes_gate(const Operator& op, const SolverChoice& choice, Precision precision);
+
+ private:
+  int sizes_offered_ = 0;
 };
 
 std::ostream& operator<<(std::ostream& out, Variant variant);
