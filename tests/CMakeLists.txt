@@ -3,10 +3,6 @@ find_package(GTest REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-if(NOT TARGET plumebench_check)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/harness/check ${PROJECT_BINARY_DIR}/harness/check)
-endif()
-
 add_executable(plumebench_tests
   support/backends.cpp support/running.cpp support/scenarios.cpp support/setups.cpp support/wrappers.cpp
   gate/planted_faults_test.cpp gate/solves_test.cpp gate/steps_test.cpp gate/walk_test.cpp
