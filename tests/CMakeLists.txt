@@ -29,9 +29,10 @@ add_test(NAME numerics_host COMMAND plumebench_tests --gtest_filter=-*/cuda_*:*/
 add_test(NAME numerics_cuda COMMAND plumebench_tests --gtest_filter=*/cuda_*)
 add_test(NAME numerics_glsl_buffers COMMAND plumebench_tests --gtest_filter=*/glsl_plain:*/glsl_tuned)
 add_test(NAME numerics_glsl_textures COMMAND plumebench_tests --gtest_filter=*/glsl_image:*/glsl_packed)
-# Spinning OpenMP threads would take the cores from a software renderer.
+# Spinning OpenMP threads would take the cores from a software renderer. A missing back end skips its whole group,
+# for which GoogleTest exits with 0.
 set_tests_properties(numerics_host numerics_cuda numerics_glsl_buffers numerics_glsl_textures
-                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/harness/CMakeLists.txt)
   add_subdirectory(harness)

@@ -60,6 +60,13 @@ TEST_P(GateStep, BacktracesLongerThanTheBox) {
   }
 }
 
+// The emitter's box ends on an odd column, in the middle of a word of two halves, and touches the floor.
+TEST_P(GateStep, FirstStepOfAVelocityThatCrossesTheWalls) {
+  Scenario scenario = busy_box({27, 9, 0});
+  scenario.precision = Precision::fp16;
+  expect_step_passes_gate(scenario, 0);
+}
+
 // Smoke that spreads into still air leaves values at every scale down to fp32's underflow.
 TEST_P(GateStep, FlowThatStartsFromRest) {
   for (const Int3& cells : {Int3{90, 61, 0}, Int3{40, 14, 11}}) {

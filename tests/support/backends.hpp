@@ -54,8 +54,10 @@ class BackendTest : public testing::TestWithParam<Variant> {
 
 std::ostream& operator<<(std::ostream& out, Variant variant);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `Suite` is a name
 #define PLUMEBENCH_TEST_ON(variants, Suite) \
   using Suite = BackendTest;                \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(variants), testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace plumebench::test
