@@ -79,6 +79,11 @@ void Devices::open(Api api, Device& device) {
   }
 }
 
+void Devices::substitute(Api api, Factory factory) {
+  devices_[api] = {.info = {.name = "a substitute", .software = true}};
+  substitutes_[api] = std::move(factory);
+}
+
 std::vector<Api> Devices::present() const {
   std::vector<Api> apis;
   for (const auto& [api, device] : devices_) {
@@ -96,6 +101,7 @@ Api Devices::fastest() const { return is_gpu(Api::cuda) ? Api::cuda : is_gpu(Api
 
 std::unique_ptr<Backend> Devices::make_backend(const Target& target) const {
   if (const std::string& missing = devices_.at(target.api).missing; !missing.empty()) throw DeviceError(missing);
+  if (substitutes_.contains(target.api)) return substitutes_.at(target.api)();
   if constexpr (kHasGlsl) {
     if (target.api == Api::glsl) return glsl::make_backend(context_, {target.kernels, target.storage, target.rounding});
   }

@@ -27,6 +27,10 @@ class Devices {
   /// Tries to open each of these. The reference is always there.
   explicit Devices(std::span<const Api> wanted);
 
+  /// Lets a back end of the caller's own, such as one with a planted fault, stand in for `api`.
+  using Factory = std::function<std::unique_ptr<Backend>()>;
+  void substitute(Api api, Factory factory);
+
   [[nodiscard]] const std::map<Api, Device>& all() const { return devices_; }
   [[nodiscard]] std::vector<Api> present() const;
   [[nodiscard]] bool is_gpu(Api api) const;
@@ -40,6 +44,7 @@ class Devices {
   void open(Api api, Device& device);
 
   std::map<Api, Device> devices_;
+  std::map<Api, Factory> substitutes_;
   std::shared_ptr<glsl::Context> context_;
 };
 
