@@ -37,6 +37,15 @@ Exit worse(Exit status, const Measurement& measurement, bool backends_named) {
   return std::max(status, measurement.status == Status::failed ? Exit::check_failed : Exit::ok);
 }
 
+/// The cases' figures stand without them.
+void try_adding_ceilings(Json& record, const Devices& devices, Api api) {
+  try {
+    add_ceilings(record, api, measure_ceilings(devices, api));
+  } catch (const DeviceError& error) {
+    fmt::print(stderr, "plumebench: cannot measure the copy rate of {}: {}\n", spelling(api), error.what());
+  }
+}
+
 Exit benchmark(const Request& request, const Devices& devices, const std::vector<Case>& cases) {
   check_outputs(request, cases);
   Json record = new_record(request.arguments, devices);
@@ -52,9 +61,7 @@ Exit benchmark(const Request& request, const Devices& devices, const std::vector
                                  spelling(c.scenario.solver)));
       const std::string folder = !request.dump.empty() && cases.size() > 1 ? folder_name_of(c) : "";
       const Measurement measurement = bench.measure(c, {request.stages, fs::path(request.dump) / folder});
-      if (measurement.status == Status::ok && measured.insert(api).second) {
-        add_ceilings(record, api, measure_ceilings(devices, api));
-      }
+      if (measurement.status == Status::ok && measured.insert(api).second) try_adding_ceilings(record, devices, api);
       add_case(record, c, measurement, folder);
       status = worse(status, measurement, !request.axes.backends.empty());
     }

@@ -16,7 +16,7 @@ void prepare_dump(const std::filesystem::path& folder, std::span<const std::file
 }
 
 void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, const FlowState& flow) {
-  std::filesystem::create_directories(folder);
+  require_writable(folder / "pressure.npy");
   for (const auto& [name, field] : flow) write_npy(folder / (name + ".npy"), field, scenario.dimensions);
   if (!flow.contains("temperature")) {
     write_npy(folder / "temperature.npy",
@@ -27,7 +27,7 @@ void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, co
 }
 
 void dump_solve(const std::filesystem::path& folder, SolvedSystem system) {
-  std::filesystem::create_directories(folder);
+  require_writable(folder / "pressure.npy");
   const Grid& grid = system.op.grid;
   write_npy(folder / "pressure.npy", {grid.cells, std::move(system.x)}, grid.dimensions);
   write_npy(folder / "rhs.npy", {grid.cells, std::move(system.rhs)}, grid.dimensions);

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "harness/measure/stages.hpp"
+#include "harness/scenario/input.hpp"
 #include "reference/residual.hpp"
 #include "solvers/memory.hpp"
 
@@ -21,6 +22,8 @@ Measurement Bench::measure(const Case& c, const BenchOptions& options) {
     return {.status = Status::failed, .reason = error.what()};
   } catch (const DeviceError& error) {
     return {.status = Status::failed, .reason = error.what(), .device_failed = true};
+  } catch (const InputError& error) {  // from a dump: the other cases' figures are still worth having
+    return {.status = Status::failed, .reason = error.what()};
   } catch (const Unsupported& error) {
     return {.status = Status::unsupported, .reason = error.what()};
   } catch (const TooLarge& error) {

@@ -41,13 +41,12 @@ TimingPlan timing_plan_for(const Devices& devices, Api api) {
 
 Ceilings measure_ceilings(const Devices& devices, Api api) {
   const TimingPlan plan = timing_plan_for(devices, api);
-  Ceilings ceilings{.launch_us = 1e3 * time_copy(devices, api, {8, 1, 1}, {.warm_up_ms = 5, .batch_ms = 1}).ms};
   // Far beyond any cache, or as much as fits.
   for (int rows = devices.is_gpu(api) ? 16384 : 2048;; rows /= 2) {
     try {
       const auto [ms, bytes] = time_copy(devices, api, {8192, rows, 1}, plan);
-      ceilings.copy_gb_per_s = bytes / ms / 1e6;
-      return ceilings;
+      return {.copy_gb_per_s = bytes / ms / 1e6,
+              .launch_us = 1e3 * time_copy(devices, api, {8, 1, 1}, {.warm_up_ms = 5, .batch_ms = 1}).ms};
     } catch (const TooLarge&) {
       if (rows == 1) throw;
     }

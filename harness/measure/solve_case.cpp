@@ -66,10 +66,12 @@ Measurement Bench::measure_solve(const Case& c, const BenchOptions& options) {
   judge_solve(settings.solver, progress, std::move(first), result);
 
   progress_.show("timing");
-  result.timing = time_batches(repeating(*backend, [&] { problem.solve(); }), timing_plan_for(devices_, api));
+  const TimingPlan plan = timing_plan_for(devices_, api);
+  result.timing = time_batches(repeating(*backend, [&] { problem.solve(); }), plan);
   require_first_result("the timed solves disagree with the first");
   if (!options.dump.empty()) dump_solve(options.dump, problem.result());
-  result.stages = stages_of(*backend, problem.program(), api == Api::cpu, options.stages);
+  result.stages =
+      stages_of(*backend, problem.program(), api == Api::cpu, options.stages ? std::optional(plan) : std::nullopt);
   return result;
 }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "harness/check/identity.hpp"
-#include "harness/measure/timing.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -69,14 +69,15 @@ bool works_in_place(const Pass& pass) {
   return std::ranges::find_first_of(access.reads, access.writes) != access.reads.end();
 }
 
-void time_each(Backend& backend, std::vector<Launches>& launches) {
+void time_each(Backend& backend, std::vector<Launches>& launches, double warm_up_ms) {
   // Repeating a pass that works in place spoils the flow, on which advection's time depends, so those come last.
   constexpr int kRepeats = 8;
   for (const bool in_place : {false, true}) {
     for (Launches& same : launches) {
       if (works_in_place(*same.pass) != in_place) continue;
       const Launch repeated = backend.prepare_program(Program(kRepeats, *same.pass));
-      const TimingPlan brief{.warm_up_ms = 4, .batch_ms = 1, .budget_ms = 8};
+      // Only the first pass has to wake the device.
+      const TimingPlan brief{.warm_up_ms = std::exchange(warm_up_ms, 4), .batch_ms = 1, .budget_ms = 8};
       same.ms_each = time_batches(repeating(backend, repeated), brief).median / kRepeats;
     }
   }
@@ -88,9 +89,10 @@ std::size_t stored_bytes(const Field& field, bool fp64) {
   return cell_count(field.extent) * (fp64 ? sizeof(double) : bytes_per_value(field.format));
 }
 
-std::vector<Stage> stages_of(Backend& backend, const Program& program, bool fp64, bool timed) {
+std::vector<Stage> stages_of(Backend& backend, const Program& program, bool fp64,
+                             const std::optional<TimingPlan>& plan) {
   std::vector<Launches> launches = distinct_launches(backend, program);
-  if (timed) time_each(backend, launches);
+  if (plan) time_each(backend, launches, plan->warm_up_ms);
   double finest = 1;
   for (const Launches& same : launches) finest = std::max<double>(finest, longest_axis(*same.pass));
 
@@ -103,7 +105,7 @@ std::vector<Stage> stages_of(Backend& backend, const Program& program, bool fp64
     if (stage == stages.end()) stage = stages.insert(stage, fresh);
     stage->launches += count;
     stage->bytes += count * bytes_of(*pass, fp64);
-    if (timed) stage->ms = stage->ms.value_or(0) + static_cast<double>(count) * ms_each;
+    if (plan) stage->ms = stage->ms.value_or(0) + static_cast<double>(count) * ms_each;
   }
   return stages;
 }

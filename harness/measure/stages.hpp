@@ -1,7 +1,7 @@
 // Where a step or a solve goes: launches, bytes and time by pass and level.
 #pragma once
 
-#include "harness/measure/measurement.hpp"
+#include "harness/measure/timing.hpp"
 
 namespace plumebench::harness {
 
@@ -9,7 +9,8 @@ namespace plumebench::harness {
 std::size_t stored_bytes(const Field& field, bool fp64);
 
 /// Of `program` as it last ran on `backend`. A pass counts each field that it reads or writes once.
-/// If `timed`, each distinct pass is also repeated on its own, which leaves the fields meaningless.
-std::vector<Stage> stages_of(Backend& backend, const Program& program, bool fp64, bool timed);
+/// With a `plan`, each distinct pass is also repeated on its own, which leaves the fields meaningless.
+std::vector<Stage> stages_of(Backend& backend, const Program& program, bool fp64,
+                             const std::optional<TimingPlan>& plan);
 
 }  // namespace plumebench::harness

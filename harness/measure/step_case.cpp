@@ -109,8 +109,9 @@ Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
   const int checked_step = simulation.step_index();
 
   progress_.show("timing");
+  const TimingPlan plan = timing_plan_for(devices_, api);
   const Progress before = simulation.pressure_progress();
-  result.timing = time_steps(*backend, simulation, checked, timing_plan_for(devices_, api));
+  result.timing = time_steps(*backend, simulation, checked, plan);
   require_healthy(scenario, simulation.state(), simulation.step_index());
   tally_solves(*backend, simulation, before, result);
 
@@ -120,7 +121,7 @@ Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
   const Program program = simulation.take_step();
   const Launch launch = backend->prepare_program(program);
   backend->time_ms(launch);
-  result.stages = stages_of(*backend, program, api == Api::cpu, options.stages);
+  result.stages = stages_of(*backend, program, api == Api::cpu, options.stages ? std::optional(plan) : std::nullopt);
   return result;
 }
 

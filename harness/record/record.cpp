@@ -141,7 +141,7 @@ void add_case(Json& record, const Case& c, const Measurement& measurement, const
     add_costs(json, c, measurement, device.value("copy_gb_per_s", 0.0));
     if (!dump_folder.empty()) json["dump"] = dump_folder;
   } else {
-    json["reason"] = measurement.reason;
+    json["reason"] = without_folders(measurement.reason);
   }
   record["cases"].push_back(std::move(json));
 }
