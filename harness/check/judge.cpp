@@ -34,10 +34,11 @@ std::string judge_output(const Field& field, std::span<const double> got, const 
       .on_second_colour = allowance.on_second_colour};
   const Comparison found = compare(got, expected, tolerance);
 
-  // The flow may leave a field that is mostly rounding, such as the residual of a solve that has converged. An error
-  // relative to that says nothing about the kernel.
+  // The flow may leave a field whose terms have all but cancelled, such as the divergence after a warm start, or one
+  // that is subnormal. An error relative to that is large for any kernel.
   const double largest = sizes.largest(field);
-  const bool measurable = largest > (state == State::rough ? 0 : 100 * (allowance.error + ulp(field.format, 0)));
+  const double least_normal = ulp(field.format, 0) / epsilon(field.format);
+  const bool measurable = largest > (state == State::rough ? 0 : allowance.error / (256 * kEpsilon) + least_normal);
   if (measurable && std::isfinite(largest)) {
     result.kernel_error = std::max(result.kernel_error, found.largest_error / largest);
   }
