@@ -15,17 +15,13 @@ namespace {
 
 constexpr int kSmallestPicture = 512;
 
-/// The 4-norm along z, which shows dense sheets where a sum would wash them out. Small grids are enlarged.
+/// The sum along z, enlarged by a whole factor if it is small.
 HostField seen_along_z(const HostField& field) {
   const Int3 plane = {field.extent[0], field.extent[1], 1};
   HostField sum{plane, std::vector<double>(cell_count(plane))};
   for (auto slice = field.values.begin(); slice != field.values.end(); slice += std::ssize(sum.values)) {
-    std::transform(sum.values.begin(), sum.values.end(), slice, sum.values.begin(), [](double total, double value) {
-      const double square = value > 0 ? value * value : 0;
-      return total + square * square;
-    });
+    std::transform(sum.values.begin(), sum.values.end(), slice, sum.values.begin(), std::plus{});
   }
-  for (double& value : sum.values) value = std::sqrt(std::sqrt(value));
   const int zoom = ceil_div(kSmallestPicture, std::ranges::max(plane));
   const Int3 pixels = {plane[0] * zoom, plane[1] * zoom, 1};
   return resampled(sum, plane, pixels, pixels);
@@ -41,13 +37,14 @@ void write_picture(const std::filesystem::path& path, const FlowState& flow) {
   double brightest = std::numeric_limits<double>::min();
   for (const HostField& channel : channels) brightest = std::max(brightest, std::ranges::max(channel.values));
 
+  // In 2D a root keeps thin smoke visible beside a dense source. In 3D the haze would hide the shape.
+  const double gamma = flow.contains("w") ? 1 : 0.5;
   const Int3& extent = channels.front().extent;
   std::vector<png_byte> pixels(cell_count(extent) * channels.size());
 #pragma omp parallel for
   for (std::size_t index = 0; index < pixels.size(); ++index) {
-    // The root keeps thin smoke visible beside a dense source.
-    const double value = channels[index % channels.size()].values[index / channels.size()];
-    pixels[index] = static_cast<png_byte>(std::lround(255 * std::sqrt(value / brightest)));
+    const double value = std::max(channels[index % channels.size()].values[index / channels.size()], 0.0);
+    pixels[index] = static_cast<png_byte>(std::lround(255 * std::pow(value / brightest, gamma)));
   }
 
   png_image image{.version = PNG_IMAGE_VERSION,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "harness/measure/health.hpp"
 #include "harness/scenario/regrid.hpp"
@@ -75,26 +76,34 @@ const FlowState& DevelopedFlows::Cached::get(const ScenarioFile& other, const Sc
   return flow;
 }
 
+FlowState DevelopedFlows::from_coarse(const ScenarioFile& file, const Scenario& coarse, const Scenario& fine, Api api,
+                                      const ProgressLine& progress) {
+  // The last eighth of the scenario if it can be afforded, and in any case two steps.
+  const double budget = api == Api::cpu ? kReferenceBudget / 4 : kGpuBudget;
+  const double share = std::min(0.125, budget / work_of(fine));
+  const int first_step = std::max(fine.steps - std::max(static_cast<int>(share * fine.steps), 2), 0);
+  const int coarse_step = static_cast<int>(std::lround(first_step * fine.dt / coarse.dt));
+  if (std::exchange(coarse_step_, coarse_step) != coarse_step) coarse_ = {};
+  const FlowState& start = coarse_.get(file, coarse, [&] {
+    return run_on(devices_, Api::cpu, coarse, initial_flow(file, coarse), 0, coarse_step, progress);
+  });
+  return run_on(devices_, api, fine, resampled(start, coarse.cells, fine), first_step, fine.steps, progress);
+}
+
 const FlowState& DevelopedFlows::at_end(const Case& c, const ProgressLine& progress) {
   const ScenarioFile& file = *c.file;
   return fine_.get(file, c.scenario, [&] {
     const Scenario fine = neutral(c);
     const Scenario coarse = affordable(fine);
-    const auto from_start = [&](const Scenario& scenario, int last_step) {
-      return run_on(devices_, Api::cpu, scenario, initial_flow(file, scenario), 0, last_step, progress);
-    };
-    if (coarse.cells == fine.cells) return from_start(fine, fine.steps);
-
-    // The last eighth of the scenario if it can be afforded, and in any case two steps.
-    const Api api = devices_.fastest();
-    const double budget = api == Api::cpu ? kReferenceBudget / 4 : kGpuBudget;
-    const double share = std::min(0.125, budget / work_of(fine));
-    const int first_step = std::max(fine.steps - std::max(static_cast<int>(share * fine.steps), 2), 0);
-    const int coarse_step = static_cast<int>(std::lround(first_step * fine.dt / coarse.dt));
-    if (coarse_step != coarse_step_) coarse_ = {};
-    coarse_step_ = coarse_step;
-    const FlowState& start = coarse_.get(file, coarse, [&] { return from_start(coarse, coarse_step); });
-    return run_on(devices_, api, fine, resampled(start, coarse.cells, fine), first_step, fine.steps, progress);
+    if (coarse.cells == fine.cells)
+      return run_on(devices_, Api::cpu, fine, initial_flow(file, fine), 0, fine.steps, progress);
+    try {
+      return from_coarse(file, coarse, fine, devices_.fastest(), progress);
+    } catch (const std::runtime_error&) {
+      // The GPU's kernels have passed no gate yet. Their fault must fail their own cases, by name, and no others.
+      if (devices_.fastest() == Api::cpu) throw;
+      return from_coarse(file, coarse, fine, Api::cpu, progress);
+    }
   });
 }
 

@@ -14,9 +14,9 @@ inline std::size_t flow_field_count(const Scenario& scenario) {
 /// The scenario's initial fields on the grid and layout of `target`. Throws CheckFailed if one is not finite.
 FlowState initial_flow(const ScenarioFile& file, const Scenario& target);
 
-/// The reference runs the scenario with a converged projection, so the flow favours no solver and is the same on every
-/// machine. Where that would be slow it runs on a coarser grid, and the fastest device takes the last steps on the real
-/// one, which projects the interpolated flow and lets fine detail grow.
+/// The reference runs the scenario with a converged projection, so the flow favours no solver and no
+/// precision. Where that would be slow it runs on a coarser grid, and the fastest device takes the last steps on the
+/// real one, which projects the interpolated flow and lets fine detail grow.
 class DevelopedFlows {
  public:
   explicit DevelopedFlows(const Devices& devices) : devices_(devices) {}
@@ -39,6 +39,9 @@ class DevelopedFlows {
     }
     const FlowState& get(const ScenarioFile& other, const Scenario& scenario, const std::function<FlowState()>& make);
   };
+
+  FlowState from_coarse(const ScenarioFile& file, const Scenario& coarse, const Scenario& fine, Api api,
+                        const ProgressLine& progress);
 
   const Devices& devices_;
   Cached coarse_;

@@ -126,7 +126,8 @@ std::string notes_of(const Json& cases, const std::vector<std::string>& reasons)
       notes.insert("stalled: stopped short of the tolerance, at the precision's floor or at the cap on iterations.");
     }
     if (const double mean = c.value("rhs_mean_removed", 0.0); mean != 0) {
-      notes.insert(fmt::format("The right-hand side's mean, {:g}, was removed: with it there is no solution.", mean));
+      notes.insert(
+          fmt::format("The right-hand side's mean, {:g}, was removed: only a zero mean has a solution.", mean));
     }
     if (!c.contains("layout") && c["precision"] == "mixed")
       notes.insert("mixed keeps all of a pressure solve in fp32.");
