@@ -26,7 +26,8 @@ void Bench::prepare_rhs(const Case& c, const Operator& op) {
   if (c.rhs) require_finite("before the solve", "rhs", c.rhs->values, op.grid);
   rhs_ = {c.rhs.get(), op.grid.cells, c.rhs ? c.rhs->values : noise(cell_count(op.grid.cells))};
   const double mean = reference::make_compatible(op, rhs_.values);
-  if (c.rhs) rhs_.mean_removed = mean;
+  // Rounding leaves a little of a large mean, and that may be all there is.
+  if (c.rhs) rhs_.mean_removed = mean + reference::make_compatible(op, rhs_.values);
 }
 
 Measurement Bench::measure_solve(const Case& c, const BenchOptions& options) {
