@@ -111,7 +111,7 @@ Launch prepare(const Device& device, const Confine& pass) {
 Launch prepare(const Device& device, const Curvature& pass) {
   return Kernel(device, "curvature.comp")
       .grid(pass.grid)
-      .ghosts("ghosts", std::array{pass.source.ghosts})
+      .ghosts("ghosts", {&pass.source.ghosts, 1})
       .input("SOURCE", pass.source.field)
       .output("RHS", pass.rhs)
       .uniform("first", pass.first)
@@ -128,7 +128,7 @@ Launch prepare(const Device& device, const AddChange& pass) {
 
 Launch prepare(const Device& device, const Divergence& pass) {
   return reading_velocity(device, "divergence.comp", pass.velocity)
-      .ghosts("ghosts", std::array{pass.pressure.ghosts})
+      .ghosts("ghosts", {&pass.pressure.ghosts, 1})
       .input("PRESSURE", pass.pressure.field)
       .output("RHS", pass.rhs)
       .sums(pass.squares)
@@ -140,7 +140,7 @@ Launch prepare(const Device& device, const Divergence& pass) {
 
 Launch prepare(const Device& device, const Gradient& pass) {
   return changing_velocity(device, "gradient.comp", pass.velocity)
-      .ghosts("ghosts", std::array{pass.correction.ghosts})
+      .ghosts("ghosts", {&pass.correction.ghosts, 1})
       .input("CORRECTION", pass.correction.field)
       .input("PRESSURE", pass.pressure)
       .output("PRESSURE_TO", pass.pressure_to)

@@ -48,7 +48,7 @@ Launch prepare(const Device& device, const Jacobi& pass) {
   const Operator& op = pass.system.level.op;
   const bool fused = pass.sweeps > 1;
   Kernel kernel = system_kernel(device, fused ? "jacobi_pipeline.comp" : "jacobi.comp", pass.system);
-  kernel.ghosts("ghosts", std::array{op.ghosts}).input("FROM", pass.from).output("TO", pass.to);
+  kernel.ghosts("ghosts", {&op.ghosts, 1}).input("FROM", pass.from).output("TO", pass.to);
   kernel.uniform("inverse_divisor", 1 / (2 * op.grid.dimensions + op.shift));
   if (!fused) return kernel.over_outputs();
 
