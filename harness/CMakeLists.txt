@@ -7,8 +7,6 @@ find_package(PNG REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(xtensor REQUIRED)
 
-add_subdirectory(check)
-
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 if(TARGET plumebench_cuda)
@@ -21,16 +19,7 @@ add_custom_target(plumebench_build_info
           "-DFLAGS=${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" -P record/build_info.cmake
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} BYPRODUCTS ${build_info} COMMENT "Reading the commit" VERBATIM)
 
-# In the order that data flows.
-add_library(plumebench_harness STATIC
-  cli/benchmarks.cpp cli/command_line.cpp cli/devices.cpp cli/simulate.cpp
-  scenario/entry.cpp scenario/hash.cpp scenario/names.cpp scenario/regrid.cpp scenario/scenario_file.cpp
-  scenario/scenario_keys.cpp
-  cases/case.cpp cases/devices.cpp cases/sweep.cpp
-  measure/bench.cpp measure/ceilings.cpp measure/developed_flow.cpp measure/flow_analysis.cpp measure/health.cpp
-  measure/progress_line.cpp measure/solve_case.cpp measure/stages.cpp measure/step_case.cpp measure/timing.cpp
-  record/record.cpp record/table.cpp record/text_table.cpp ${build_info}
-  files/dump.cpp files/npy.cpp files/output.cpp files/picture.cpp)
+add_library(plumebench_harness STATIC ${build_info})
 add_dependencies(plumebench_harness plumebench_build_info)
 target_link_libraries(plumebench_harness
   PUBLIC plumebench_check plumebench_reference nlohmann_json::nlohmann_json
@@ -39,10 +28,21 @@ target_link_libraries(plumebench_harness
 target_compile_definitions(plumebench_harness PRIVATE PLUMEBENCH_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(cases/devices.cpp PROPERTIES COMPILE_DEFINITIONS
   "PLUMEBENCH_WITH_CUDA=$<TARGET_EXISTS:plumebench_cuda>;PLUMEBENCH_WITH_GLSL=$<TARGET_EXISTS:plumebench_glsl>")
-# These only parse and print, and optimising their libraries' templates would double the time of a build.
-set_source_files_properties(
-  cli/benchmarks.cpp cli/command_line.cpp cli/devices.cpp record/record.cpp record/table.cpp
-  scenario/scenario_file.cpp scenario/scenario_keys.cpp PROPERTIES COMPILE_OPTIONS -Og)
+
+# Adds the calling folder's sources to the library. Those after LIGHT only parse and print, and optimising their
+# libraries' templates would double the time of a build.
+function(plumebench_harness_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 sources "" "" LIGHT)
+  target_sources(plumebench_harness PRIVATE ${sources_UNPARSED_ARGUMENTS} ${sources_LIGHT})
+  set_property(SOURCE ${sources_LIGHT} TARGET_DIRECTORY plumebench_harness PROPERTY COMPILE_OPTIONS -Og)
+endfunction()
+
+# Every folder with a CMakeLists.txt is built.
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
+foreach(folder IN LISTS folders)
+  add_subdirectory(${folder})
+endforeach()
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.toml)
 plumebench_embed(plumebench_harness scenarios ${scenarios})

@@ -1,6 +1,6 @@
 #include <malloc.h>
 
-#include "harness/cli/commands.hpp"
+#include "harness/cli/command.hpp"
 
 int main(int argc, char** argv) {
   // Checking a large grid allocates and frees gigabytes over and over. Kept by the allocator, they are not paged in

@@ -34,6 +34,4 @@ add_test(NAME numerics_glsl_textures COMMAND plumebench_tests --gtest_filter=*/g
 set_tests_properties(numerics_host numerics_cuda numerics_glsl_buffers numerics_glsl_textures
                      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/harness/CMakeLists.txt)
-  add_subdirectory(harness)
-endif()
+add_subdirectory(harness)

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/request.hpp"
 #include "harness/files/dump.hpp"
 #include "harness/files/output.hpp"
 #include "harness/measure/bench.hpp"
@@ -16,12 +17,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct SweepRequest : Request {
+  std::vector<std::string> arguments;
+  std::vector<Problem> problems;
+  std::string rhs;
+  std::string output;
+  bool stages = false;
+};
+
 template <class Value>
 void default_to(std::vector<Value>& values, std::vector<Value> fallback) {
   if (values.empty()) values = std::move(fallback);
 }
 
-void check_outputs(const Request& request, const std::vector<Case>& cases) {
+void check_outputs(const SweepRequest& request, const std::vector<Case>& cases) {
   std::vector<fs::path> inputs = {request.rhs};
   for (const Case& c : cases) {
     if (c.file) inputs.insert(inputs.end(), c.file->inputs.begin(), c.file->inputs.end());
@@ -46,7 +55,7 @@ void try_adding_ceilings(Json& record, const Devices& devices, Api api) {
   }
 }
 
-Exit benchmark(const Request& request, const Devices& devices, const std::vector<Case>& cases) {
+Exit benchmark(const SweepRequest& request, const Devices& devices, const std::vector<Case>& cases) {
   check_outputs(request, cases);
   Json record = new_record(request.arguments, devices);
   Exit status = Exit::ok;
@@ -84,9 +93,7 @@ Axes with_backends(Axes axes, const Devices& devices) {
   return axes;
 }
 
-}  // namespace
-
-Exit run_command(Request request) {
+Exit run_command(SweepRequest request) {
   const Devices devices = open_devices(request);
   if (request.scenarios.empty()) {
     request.scenarios = {"plume"};
@@ -99,10 +106,37 @@ Exit run_command(Request request) {
   return benchmark(request, devices, step_cases(request.scenarios, with_backends(request.axes, devices)));
 }
 
-Exit solve_command(Request request) {
+Exit solve_command(SweepRequest request) {
   const Devices devices = open_devices(request);
   if (request.rhs.empty()) default_to(request.axes.grids, {GridChoice(3, devices.fastest() == Api::cpu ? 64 : 128)});
   return benchmark(request, devices, solve_cases(request.problems, request.rhs, with_backends(request.axes, devices)));
+}
+
+SweepRequest& add_sweep_options(Command command) {
+  auto& request = command.make<SweepRequest>();
+  request.arguments = command.arguments();
+  add_device_options(command, request, "all present");
+  add_dump(command, request);
+  command.option("-o,--output", request.output, "Write the record here (default: a new file)").takes("FILE.json");
+  command.flag("--stages", request.stages, "Also time each pass on each multigrid level");
+  return request;
+}
+
+}  // namespace
+
+void add_benchmark_commands(Command program) {
+  Command run = program.add_command("run", "Check and time a fluid step for every combination of the axes");
+  SweepRequest& steps = add_sweep_options(run);
+  add_scenarios(run, steps);
+  add_step_axes(run, steps.axes);
+  run.on_run([&steps] { return run_command(steps); });
+
+  Command solve = program.add_command("solve", "Check and time the pressure solve alone");
+  SweepRequest& solves = add_sweep_options(solve);
+  add_named_axis(solve, "--problem", solves.problems, "box");
+  solve.option("--rhs", solves.rhs, "The right-hand side (default: uniform noise)").takes("FILE.npy");
+  add_solve_axes(solve, solves.axes);
+  solve.on_run([&solves] { return solve_command(solves); });
 }
 
 }  // namespace plumebench::harness

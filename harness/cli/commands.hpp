@@ -1,38 +1,23 @@
-// The commands. Each gives its exit status, or throws InputError or DeviceError.
+// The registry of commands. Each group declares its own commands, beside the code that runs them.
 #pragma once
 
-#include <optional>
-
-#include "harness/cases/devices.hpp"
-#include "harness/cases/sweep.hpp"
+#include "harness/cli/command.hpp"
 
 namespace plumebench::harness {
 
-enum class Exit { ok = 0, check_failed = 1, bad_input = 2, no_device = 3 };
+void add_benchmark_commands(Command program);
 
-/// The command line, parsed.
-struct Request {
-  std::vector<std::string> arguments;
-  std::vector<std::string> scenarios;
-  Axes axes;
-  std::vector<Problem> problems;
-  std::string rhs;
-  std::optional<int> steps;
-  std::string output;
-  std::string dump;
-  bool stages = false;
-  bool require_gpu = false;
-};
+void add_simulate_command(Command program);
 
-Exit run_command(Request request);
-Exit solve_command(Request request);
-Exit simulate_command(Request request);
-Exit devices_command(const Request& request);
+void add_devices_command(Command program);
 
-/// Opens the back ends that were named, or else all. Throws DeviceError if `--require-gpu` is not met.
-Devices open_devices(const Request& request);
+/// In the order of the help.
+inline void add_commands(Command program) {
+  add_benchmark_commands(program);
 
-/// Parses the arguments, runs the command, and reports any error.
-Exit run_program(int argc, char** argv);
+  add_simulate_command(program);
+
+  add_devices_command(program);
+}
 
 }  // namespace plumebench::harness

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/request.hpp"
 #include "harness/record/table.hpp"
 #include "solvers/memory.hpp"
 
@@ -29,28 +30,9 @@ void print_quirks(const Devices& devices, Api api) {
              filtered_weight(devices, plain, kWeight));
 }
 
-}  // namespace
-
-Devices open_devices(const Request& request) {
-  Devices devices(request.axes.backends.empty() ? std::vector{Api::cuda, Api::glsl} : request.axes.backends);
-  if (!request.require_gpu) return devices;
-  std::string reasons;
-  bool software = false;
-  for (const auto& [api, device] : devices.all()) {
-    software = software || device.info.software;
-    if (api != Api::cpu && !devices.is_gpu(api)) {
-      reasons += fmt::format(" {}: {}{}", spelling(api), device.missing, device.caveat);
-    }
-  }
-  if (software || devices.fastest() == Api::cpu) {
-    throw DeviceError("--require-gpu:" + (reasons.empty() ? " no GPU back end was asked for" : reasons));
-  }
-  return devices;
-}
-
-Exit devices_command(const Request& request) {
+Exit show_devices(const Request& request) {
   const Devices devices = open_devices(request);
-  Json record = new_record(request.arguments, devices);
+  Json record = new_record({}, devices);
   for (const Api api : devices.present()) add_ceilings(record, api, measure_ceilings(devices, api));
   fmt::print("{}", format_devices(record));
   for (const Api api : devices.present()) {
@@ -58,6 +40,15 @@ Exit devices_command(const Request& request) {
   }
   const auto missing = [&](Api api) { return !devices.all().at(api).missing.empty(); };
   return std::ranges::any_of(request.axes.backends, missing) ? Exit::no_device : Exit::ok;
+}
+
+}  // namespace
+
+void add_devices_command(Command program) {
+  Command command = program.add_command("devices", "Show each back end's device, ceilings and quirks");
+  auto& request = command.make<Request>();
+  add_device_options(command, request, "all");
+  command.on_run([&request] { return show_devices(request); });
 }
 
 }  // namespace plumebench::harness

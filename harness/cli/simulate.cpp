@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/request.hpp"
 #include "harness/files/dump.hpp"
 #include "harness/measure/bench.hpp"
 #include "harness/measure/health.hpp"
@@ -37,9 +38,11 @@ void print_summary(const Case& c, const Simulation& simulation, const FlowState&
   }
 }
 
-}  // namespace
+struct SimulateRequest : Request {
+  std::optional<int> steps;
+};
 
-Exit simulate_command(Request request) {
+Exit simulate(SimulateRequest request) {
   const Devices devices = open_devices(request);
   if (request.axes.backends.empty()) request.axes.backends = {default_backend(request.axes, devices)};
   const std::vector<Case> cases = step_cases(request.scenarios, request.axes);
@@ -68,6 +71,19 @@ Exit simulate_command(Request request) {
     fmt::print("Fields and density.png: {}\n", printable(request.dump));
   }
   return Exit::ok;
+}
+
+}  // namespace
+
+void add_simulate_command(Command program) {
+  Command command = program.add_command("simulate", "Advance one configuration from its start, without timing");
+  auto& request = command.make<SimulateRequest>();
+  add_scenarios(command, request).required();
+  command.option("--steps", request.steps, "Steps to take (default: the scenario's)").within(0, kMaxSteps);
+  add_device_options(command, request, "a GPU");
+  add_step_axes(command, request.axes);
+  add_dump(command, request);
+  command.on_run([&request] { return simulate(request); });
 }
 
 }  // namespace plumebench::harness

@@ -1,0 +1,1 @@
+plumebench_harness_sources(case.cpp devices.cpp sweep.cpp)

@@ -1,0 +1,1 @@
+plumebench_harness_sources(LIGHT benchmarks.cpp command_line.cpp devices.cpp request.cpp simulate.cpp)
