@@ -8,8 +8,11 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/request.hpp"
 #include "harness/files/dump.hpp"
+#include "harness/files/output.hpp"
+#include "harness/files/vti.hpp"
 #include "harness/measure/bench.hpp"
 #include "harness/measure/health.hpp"
+#include "harness/pictures/painter.hpp"
 #include "harness/record/text_table.hpp"
 #include "harness/scenario/input.hpp"
 
@@ -40,6 +43,56 @@ void print_summary(const Case& c, const Simulation& simulation, const FlowState&
 
 struct SimulateRequest : Request {
   std::optional<int> steps;
+  std::string frames;
+  std::string vti;
+  std::optional<int> every;
+  std::string show = "smoke";
+  std::string slice;
+  Look look;
+};
+
+/// The pictures and .vti files of one run, named by their step.
+class Series {
+ public:
+  Series(const SimulateRequest& request, const Scenario& scenario)
+      : scenario_(scenario), frames_(request.frames), vti_(request.vti), look_(request.look) {
+    look_.quantity = parse_named<Quantity>(request.show);
+    if (!request.slice.empty()) look_.slice = request.slice[0] - 'x';
+    if (look_.slice && scenario.dimensions == 2) throw InputError("--slice: the scenario is 2D, and is shown whole");
+    if (request.every && frames_.empty() && vti_.empty()) throw InputError("--every needs --frames or --vti");
+    if (!frames_.empty()) require_writable(frames_ / "frame.png");
+    if (!vti_.empty()) require_writable(vti_ / "flow.pvd");
+  }
+
+  void add(const FlowState& flow, int step) {
+    ++count_;
+    if (!frames_.empty()) {
+      write_png(frames_ / fmt::format("{}-{:06}.png", spelling(look_.quantity), step),
+                painter_.paint(scenario_, flow, look_));
+    }
+    if (vti_.empty()) return;
+    entries_.push_back({step * scenario_.dt, fmt::format("flow-{:06}.vti", step)});
+    dump_vti(vti_ / entries_.back().file_name, scenario_, flow);
+    // Each time, so that a run that blows up or is stopped leaves a series that opens.
+    write_pvd(vti_ / "flow.pvd", entries_);
+  }
+
+  void print_paths() const {
+    if (!frames_.empty()) {
+      fmt::print("Pictures: {} in {}, with the strongest colour at {:.3g}\n", count_, printable(frames_.string()),
+                 painter_.scale());
+    }
+    if (!vti_.empty()) fmt::print("For ParaView: {}\n", printable((vti_ / "flow.pvd").string()));
+  }
+
+ private:
+  const Scenario& scenario_;
+  std::filesystem::path frames_;
+  std::filesystem::path vti_;
+  Look look_;
+  Painter painter_;
+  std::vector<SeriesEntry> entries_;
+  int count_ = 0;
 };
 
 Exit simulate(SimulateRequest request) {
@@ -52,25 +105,54 @@ Exit simulate(SimulateRequest request) {
   }
   const Case& c = cases.front();
   if (!request.dump.empty()) prepare_dump(request.dump, c.file->inputs);
+  Series series(request, c.scenario);
 
   const auto backend = devices.make_backend(c.target);
   const std::size_t state = flow_field_count(c.scenario);
-  require_host_room(devices, c, state + (request.dump.empty() ? 2 : 9), 2 * state + 8);
+  const bool writes = !request.dump.empty() || !request.frames.empty();
+  const std::size_t scratch = !request.vti.empty() ? state + 9 : writes ? 9 : 2;
+  require_host_room(devices, c, (request.every ? 2 : 1) * state + scratch, 2 * state + 8);
   Simulation simulation(*backend, c.scenario);
   const int steps = request.steps.value_or(c.scenario.steps);
-  FlowState flow;
+  FlowState flow = initial_flow(*c.file, c.scenario);
   {
     ProgressLine progress;
     progress.begin(c.scenario.name);
-    flow = advance(simulation, initial_flow(*c.file, c.scenario), 0, steps,
-                   [&](int step) { progress.show(fmt::format("step {} of {}", step, steps)); });
+    const auto show_step = [&](int step) { progress.show(fmt::format("step {} of {}", step, steps)); };
+    int step = 0;
+    do {
+      const int next = step + std::min(request.every.value_or(steps), steps - step);
+      flow = advance(simulation, flow, step, next, show_step);
+      step = next;
+      show_step(step);
+      series.add(flow, step);
+    } while (step < steps);
   }
   print_summary(c, simulation, flow);
+  series.print_paths();
   if (!request.dump.empty()) {
     dump_flow(request.dump, c.scenario, flow);
     fmt::print("Fields and density.png: {}\n", printable(request.dump));
   }
   return Exit::ok;
+}
+
+void add_series_options(Command command, SimulateRequest& request) {
+  const auto add = [&](const std::string& name, auto& value, const std::string& help) {
+    return command.option(name, value, help).group("Pictures and series");
+  };
+  Look& look = request.look;
+  const Words quantities = spellings(Quantity{});
+  add("--frames", request.frames, "Write PNG pictures into this folder").takes("DIR");
+  add("--vti", request.vti, "Write .vti files, and flow.pvd for ParaView, into this folder").takes("DIR");
+  add("--every", request.every, "Steps from one file to the next (default: only the last step)").within(1, kMaxSteps);
+  add("--show", request.show, "What the pictures show (default: smoke)").one_of({quantities.begin(), quantities.end()});
+  add("--slice", request.slice, "In 3D, show the middle slice across this axis").one_of({"x", "y", "z"});
+  add("--azimuth", look.camera.azimuth, "Degrees that the camera has gone round (default: 25)").within(-360.0, 360.0);
+  add("--elevation", look.camera.elevation, "Degrees that it looks down (default: 14)").within(-90.0, 90.0);
+  add("--pixels", look.pixels, "Along a picture's longer side (default: 512)").within(1, kMaxPixels);
+  add("--scale", look.scale, "The value of the strongest colour (default: the largest so far)")
+      .within(1 / kLargestNumber, kLargestNumber);
 }
 
 }  // namespace
@@ -83,6 +165,7 @@ void add_simulate_command(Command program) {
   add_device_options(command, request, "a GPU");
   add_step_axes(command, request.axes);
   add_dump(command, request);
+  add_series_options(command, request);
   command.on_run([&request] { return simulate(request); });
 }
 

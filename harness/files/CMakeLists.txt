@@ -1,1 +1,1 @@
-plumebench_harness_sources(dump.cpp npy.cpp output.cpp picture.cpp)
+plumebench_harness_sources(dump.cpp npy.cpp output.cpp vti.cpp)

@@ -2,10 +2,24 @@
 
 #include "harness/files/npy.hpp"
 #include "harness/files/output.hpp"
-#include "harness/files/picture.hpp"
+#include "harness/files/vti.hpp"
 #include "harness/measure/flow_analysis.hpp"
+#include "harness/pictures/painter.hpp"
 
 namespace plumebench::harness {
+namespace {
+
+/// What is written beside the fields that a flow carries.
+FlowState derived_fields(const Scenario& scenario, const FlowState& flow) {
+  FlowState derived;
+  derived["vorticity"] = vorticity_of(scenario, flow);
+  if (!flow.contains("temperature")) {
+    derived["temperature"] = {scenario.cells, std::vector(cell_count(scenario.cells), scenario.fluid.ambient)};
+  }
+  return derived;
+}
+
+}  // namespace
 
 void prepare_dump(const std::filesystem::path& folder, std::span<const std::filesystem::path> inputs) {
   require_writable(folder / "pressure.npy");
@@ -18,12 +32,19 @@ void prepare_dump(const std::filesystem::path& folder, std::span<const std::file
 void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, const FlowState& flow) {
   require_writable(folder / "pressure.npy");
   for (const auto& [name, field] : flow) write_npy(folder / (name + ".npy"), field, scenario.dimensions);
-  if (!flow.contains("temperature")) {
-    write_npy(folder / "temperature.npy",
-              {scenario.cells, std::vector(cell_count(scenario.cells), scenario.fluid.ambient)}, scenario.dimensions);
+  for (const auto& [name, field] : derived_fields(scenario, flow)) {
+    write_npy(folder / (name + ".npy"), field, scenario.dimensions);
   }
-  write_npy(folder / "vorticity.npy", vorticity_of(scenario, flow), scenario.dimensions);
-  write_picture(folder / "density.png", flow);
+  const Look look{.pixels = std::clamp(std::ranges::max(scenario.cells), 512, kMaxPixels)};
+  write_png(folder / "density.png", Painter().paint(scenario, flow, look));
+}
+
+void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const FlowState& flow) {
+  FlowState scalars = derived_fields(scenario, flow);
+  for (const auto& [name, field] : flow) {
+    if (name != "u" && name != "v" && name != "w") scalars[name] = field;
+  }
+  write_vti(path, scenario, scalars, centred_velocity(scenario, flow));
 }
 
 void dump_solve(const std::filesystem::path& folder, SolvedSystem system) {

@@ -15,6 +15,9 @@ void prepare_dump(const std::filesystem::path& folder, std::span<const std::file
 /// Every field of the flow and its vorticity as .npy, and density.png.
 void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, const FlowState& flow);
 
+/// The same fields in one .vti file, with the velocity as a vector at the cells' centres.
+void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const FlowState& flow);
+
 /// pressure.npy and rhs.npy.
 void dump_solve(const std::filesystem::path& folder, SolvedSystem system);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "harness/scenario/regrid.hpp"
 #include "reference/array.hpp"
 #include "reference/backend.hpp"
 #include "solvers/pressure_problem.hpp"
@@ -100,6 +101,26 @@ HostField vorticity_of(const Scenario& scenario, const FlowState& flow) {
   backend->prepare(pass)();
   return {scenario.cells,
           download_scaled(*backend, scenario.dimensions == 2 ? pass.curl[2] : pass.magnitude, 1 / scenario.cell_size)};
+}
+
+HostField divergence_of(const Scenario& scenario, const FlowState& flow) {
+  FieldSet fields;
+  const Divergence pass{.velocity = add_velocity(fields, scenario),
+                        .rhs = fields.add("divergence", scenario.cells, Format::fp32),
+                        .scale = 1 / scenario.cell_size};
+  const auto backend = reference::make_backend();
+  backend->load(fields);
+  upload_velocity(*backend, pass.velocity, flow);
+  backend->prepare(pass)();
+  return {scenario.cells, backend->download(pass.rhs)};
+}
+
+std::vector<HostField> centred_velocity(const Scenario& scenario, const FlowState& flow) {
+  std::vector<HostField> components(scenario.dimensions);
+  for (int axis = 0; axis < scenario.dimensions; ++axis) {
+    components[axis] = resampled(flow.at(kComponents[axis]), scenario.cells, scenario.cells, scenario.cells);
+  }
+  return components;
 }
 
 }  // namespace plumebench::harness

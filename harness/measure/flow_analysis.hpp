@@ -19,4 +19,10 @@ ProjectionError projection_error(const Scenario& scenario, const FlowState& befo
 /// At cell centres, per unit time: signed in 2D, and the magnitude in 3D.
 HostField vorticity_of(const Scenario& scenario, const FlowState& flow);
 
+/// Per unit time, as the projection sees it.
+HostField divergence_of(const Scenario& scenario, const FlowState& flow);
+
+/// One component for each dimension, at cell centres.
+std::vector<HostField> centred_velocity(const Scenario& scenario, const FlowState& flow);
+
 }  // namespace plumebench::harness

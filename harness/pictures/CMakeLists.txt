@@ -1,0 +1,1 @@
+plumebench_harness_sources(image.cpp painter.cpp plane.cpp volume.cpp)

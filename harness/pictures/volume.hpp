@@ -1,0 +1,21 @@
+// 3D smoke, lit from above and ray-marched on the host.
+#pragma once
+
+#include <span>
+
+#include "harness/pictures/image.hpp"
+#include "solvers/scenario.hpp"
+
+namespace plumebench::harness {
+
+/// It looks at the domain's centre with parallel rays. Both angles are in degrees; at zero it faces the front.
+struct Camera {
+  double azimuth = 25;
+  double elevation = 14;
+};
+
+/// A square picture. `dyes` is empty, or red, green and blue. Smoke of density `scale` is nearly opaque.
+Image paint_volume(const HostField& density, std::span<const HostField* const> dyes, double scale, const Camera& camera,
+                   int pixels);
+
+}  // namespace plumebench::harness

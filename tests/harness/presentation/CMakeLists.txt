@@ -1,0 +1,8 @@
+# What the program shows is read back by the programs that users read it with: VTK, Chromium and an X server.
+function(plumebench_presentation_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "PLUMEBENCH=$<TARGET_FILE:plumebench>;OMP_WAIT_POLICY=passive;PYTHONDONTWRITEBYTECODE=1")
+endfunction()
+
+plumebench_presentation_test(series)
