@@ -22,8 +22,8 @@ install_packages() {
 # Mesa's EGL and llvmpipe run the shaders where there is no card.
 # shellcheck disable=SC2034
 program_packages=(
-  g++ cmake ninja-build libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libpng-dev libtomlplusplus-dev
-  libxtensor-dev nlohmann-json3-dev libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
+  g++ cmake ninja-build libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libpng-dev
+  libtomlplusplus-dev libxtensor-dev nlohmann-json3-dev libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
 
 # Builds the target $1, passing the other arguments to CMake.
 build_target() {

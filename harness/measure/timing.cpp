@@ -53,11 +53,6 @@ bool settled(const std::vector<double>& times) {
 
 }  // namespace
 
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
 Batch repeating(Backend& backend, Launch work) {
   return [&backend, work = std::move(work)](int count) {
     return backend.time_ms([&] {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/measure/measurement.hpp"
+#include "harness/statistics/samples.hpp"
 
 namespace plumebench::harness {
 
@@ -23,7 +24,5 @@ Timing time_batches(const Batch& batch, const TimingPlan& plan);
 
 /// Repeats `work` under the back end's timer.
 Batch repeating(Backend& backend, Launch work);
-
-double median_of(std::vector<double> values);
 
 }  // namespace plumebench::harness

@@ -146,6 +146,4 @@ void add_case(Json& record, const Case& c, const Measurement& measurement, const
   record["cases"].push_back(std::move(json));
 }
 
-std::string to_text(const Json& record) { return record.dump(1, ' ', false, Json::error_handler_t::replace) + "\n"; }
-
 }  // namespace plumebench::harness

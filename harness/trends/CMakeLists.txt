@@ -1,0 +1,1 @@
+plumebench_harness_sources(history.cpp metrics.cpp)
