@@ -16,6 +16,9 @@ class Context;
 /// Throws DeviceError with the reason.
 std::shared_ptr<Context> open_context(const std::optional<Uuid>& preferred = std::nullopt);
 
+/// Uses the OpenGL 4.5 context that is current, such as a window's, which must outlive the result.
+std::shared_ptr<Context> adopt_context();
+
 DeviceInfo device_info(const Context& context);
 
 /// Throws Unsupported for tuned kernels on textures, and for native rounding on buffers.

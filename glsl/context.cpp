@@ -72,6 +72,7 @@ Context::Context(void* egl_device) : display_(eglGetPlatformDisplay(EGL_PLATFORM
 
 // The display stays initialised: EGL shares it within the process, and does not count its users.
 Context::~Context() {
+  if (context_ == nullptr) return;
   if (eglGetCurrentContext() == context_) eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   eglDestroyContext(display_, context_);
 }
@@ -150,6 +151,8 @@ std::shared_ptr<Context> open_context(const std::optional<Uuid>& preferred) {
   if (usable.empty()) throw DeviceError(failure);
   return std::make_shared<Context>(usable[devices_by_preference(infos, preferred).front()]);
 }
+
+std::shared_ptr<Context> adopt_context() { return std::make_shared<Context>(); }
 
 DeviceInfo device_info(const Context& context) { return context.info(); }
 

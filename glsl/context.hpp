@@ -14,6 +14,8 @@ class Context {
  public:
   /// Makes a context on an EGL device current. Throws DeviceError.
   explicit Context(void* egl_device);
+  /// Stands for the context that is current, which stays its maker's.
+  Context() { query_driver(); }
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
@@ -31,7 +33,7 @@ class Context {
  private:
   void query_driver();
 
-  void* display_;
+  void* display_ = nullptr;
   void* context_ = nullptr;
   DeviceInfo info_;
   std::set<std::string> extensions_;

@@ -24,8 +24,17 @@ class Simulation {
 
   /// In the scenario's units; the pressure is that of `du/dt = -grad p`. A temperature that is not carried is left out.
   [[nodiscard]] FlowState state() const;
+  /// The same without the velocity and the pressure.
+  [[nodiscard]] FlowState scalars() const {
+    const std::vector<StateField> fields = state_fields(copy_);
+    return download(std::span(fields).subspan(scenario_.dimensions, plan_.flow(copy_).scalars.size()));
+  }
   /// Fields that `state` leaves out become zero, or ambient. `step_index` sets the emitters' clock.
   void set_state(const FlowState& state, int step_index);
+
+  /// From the next step on. It has no effect outside the box that the scenario's own emitters could reach, or on fields
+  /// that they left out.
+  void replace_emitter(std::size_t index, Emitter emitter) { scenario_.emitters.at(index) = std::move(emitter); }
 
   /// The latest step's pressure equation: after a warm start, that of the correction.
   [[nodiscard]] SolvedSystem pressure_result() const;
