@@ -1,1 +1,2 @@
-plumebench_harness_sources(case.cpp devices.cpp sweep.cpp)
+plumebench_harness_sources(case.cpp devices.cpp groups.cpp nvml.cpp suite.cpp sweep.cpp)
+target_link_libraries(plumebench_harness PRIVATE ${CMAKE_DL_LIBS})

@@ -8,6 +8,7 @@
 
 #include "cuda/backend.hpp"
 #include "glsl/backend.hpp"
+#include "harness/cases/nvml.hpp"
 #include "reference/backend.hpp"
 
 namespace plumebench::harness {
@@ -33,9 +34,25 @@ std::string hint_for_nvidia_card() {
          " probably missing: install it, or name it in __EGL_VENDOR_LIBRARY_FILENAMES.";
 }
 
+/// The back end takes CUDA's first device, so the others are hidden before CUDA starts.
+void show_cuda_only(int card) {
+  static const std::optional<std::string> allowed = []() -> std::optional<std::string> {
+    if (const char* list = std::getenv("CUDA_VISIBLE_DEVICES")) return list;
+    setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 1);
+    return std::nullopt;
+  }();
+  std::string name = std::to_string(card);
+  if (allowed) {
+    const std::vector<std::string> names = listed_values(*allowed);
+    name = card < std::ssize(names) ? names[card] : "";
+  }
+  setenv("CUDA_VISIBLE_DEVICES", name.c_str(), 1);
+}
+
 }  // namespace
 
-Devices::Devices(std::span<const Api> wanted) {
+Devices::Devices(std::span<const Api> wanted, std::optional<int> card) : card_(card) {
+  if (card) show_cuda_only(*card);
   // CUDA comes before GLSL, which then takes the same card.
   for (const Api api : {Api::cpu, Api::cuda, Api::glsl}) {
     if (api != Api::cpu && std::ranges::count(wanted, api) == 0) continue;
@@ -58,18 +75,13 @@ void Devices::open(Api api, Device& device) {
       throw DeviceError("this build has no CUDA back end, which needs nvcc 12.4 or later");
     }
   } else if constexpr (kHasGlsl) {
-    std::optional<Uuid> card;
-    if (devices_.contains(Api::cuda)) {
-      card = devices_.at(Api::cuda).info.uuid;
-    } else if constexpr (kHasCuda) {
-      try {
-        card = cuda::device_info().uuid;
-      } catch (const DeviceError&) {
-        card = std::nullopt;  // any card will do
-      }
-    }
+    const std::optional<Uuid> card = card_for_gl();
     context_ = glsl::open_context(card);
     device.info = glsl::device_info(*context_);
+    // Any card will do as the first, unless it is known to be another.
+    if (card_ && (card ? device.info.uuid != card : *card_ > 0)) {
+      throw DeviceError(fmt::format("EGL does not list card {}", *card_));
+    }
     if (device.info.software) {
       device.caveat =
           "GL is software here: its times are the CPU's, and say nothing about a GPU." + hint_for_nvidia_card();
@@ -77,6 +89,18 @@ void Devices::open(Api api, Device& device) {
   } else {
     throw DeviceError("this build has no GLSL back end, which needs the EGL and OpenGL headers");
   }
+}
+
+std::optional<Uuid> Devices::card_for_gl() const {
+  if constexpr (kHasCuda) {
+    try {
+      return devices_.contains(Api::cuda) && devices_.at(Api::cuda).info.uuid ? devices_.at(Api::cuda).info.uuid
+                                                                              : cuda::device_info().uuid;
+    } catch (const DeviceError&) {  // NVML may know the card all the same
+    }
+  }
+  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+  return visible != nullptr && std::isdigit(*visible) != 0 ? nvml::uuid_of(std::atoi(visible)) : std::nullopt;
 }
 
 void Devices::substitute(Api api, Factory factory) {

@@ -25,7 +25,8 @@ struct Device {
 class Devices {
  public:
   /// Tries to open each of these. The reference is always there.
-  explicit Devices(std::span<const Api> wanted);
+  /// `card` counts as `nvidia-smi` does, or within CUDA_VISIBLE_DEVICES. A process can choose only once.
+  explicit Devices(std::span<const Api> wanted, std::optional<int> card = std::nullopt);
 
   /// Lets a back end of the caller's own, such as one with a planted fault, stand in for `api`.
   using Factory = std::function<std::unique_ptr<Backend>()>;
@@ -42,7 +43,9 @@ class Devices {
 
  private:
   void open(Api api, Device& device);
+  [[nodiscard]] std::optional<Uuid> card_for_gl() const;
 
+  std::optional<int> card_;
   std::map<Api, Device> devices_;
   std::map<Api, Factory> substitutes_;
   std::shared_ptr<glsl::Context> context_;

@@ -107,6 +107,12 @@ std::vector<Case> on_every_grid(const std::vector<Case>& cases, const std::vecto
 
 }  // namespace
 
+bool varies_the_work(const Axes& axes) {
+  const auto any = [](const auto&... lists) { return (!lists.empty() || ...); };
+  return any(axes.kernels, axes.solvers, axes.precisions, axes.grids, axes.layouts, axes.advections, axes.samplings,
+             axes.storages, axes.roundings, axes.settings);
+}
+
 bool wants_textures(const Axes& axes) {
   return std::ranges::count(axes.roundings, Rounding::native) > 0 ||
          std::ranges::count(axes.storages, Storage::buffer) < std::ssize(axes.storages);

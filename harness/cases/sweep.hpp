@@ -21,6 +21,9 @@ struct Axes {
   std::vector<std::string> settings;
 };
 
+/// Whether any axis but the back ends has a value.
+bool varies_the_work(const Axes& axes);
+
 /// Native rounding is that of a texture, so it asks for them too.
 bool wants_textures(const Axes& axes);
 

@@ -35,6 +35,8 @@ Option add_scenarios(Command command, Request& request) {
 
 void add_device_options(Command command, Request& request, std::string_view otherwise) {
   add_named_axis(command, "--backend", request.axes.backends, otherwise);
+  command.option("--device", request.device, "The card: its number in nvidia-smi, or in CUDA_VISIBLE_DEVICES if set")
+      .within(0, 1023);
   command.flag("--require-gpu", request.require_gpu, "Exit with status 3 if there is no GPU, or GL is software");
 }
 
@@ -55,8 +57,9 @@ void add_dump(Command command, Request& request) {
 }
 
 Devices open_devices(const Request& request) {
-  Devices devices(request.axes.backends.empty() ? std::vector{Api::cuda, Api::glsl} : request.axes.backends);
-  if (!request.require_gpu) return devices;
+  Devices devices(request.axes.backends.empty() ? std::vector{Api::cuda, Api::glsl} : request.axes.backends,
+                  request.device);
+  if (!request.require_gpu && !request.device) return devices;
   std::string reasons;
   bool software = false;
   for (const auto& [api, device] : devices.all()) {
@@ -66,7 +69,8 @@ Devices open_devices(const Request& request) {
     }
   }
   if (software || devices.fastest() == Api::cpu) {
-    throw DeviceError("--require-gpu:" + (reasons.empty() ? " no GPU back end was asked for" : reasons));
+    const std::string option = request.device ? fmt::format("--device {}:", *request.device) : "--require-gpu:";
+    throw DeviceError(option + (reasons.empty() ? " no GPU back end was asked for" : reasons));
   }
   return devices;
 }

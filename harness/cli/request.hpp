@@ -11,6 +11,7 @@ struct Request {
   std::vector<std::string> scenarios;
   Axes axes;
   std::string dump;
+  std::optional<int> device;
   bool require_gpu = false;
 };
 
@@ -32,7 +33,7 @@ void add_named_axis(Command command, const std::string& name, std::vector<Enum>&
   command.list(name, store, axis_help(spellings(Enum{}), otherwise)).group("Axes");
 }
 
-/// Opens the back ends that were named, or else all. Throws DeviceError if `--require-gpu` is not met.
+/// Opens the back ends that were named, or else all. Throws DeviceError if `--device` or `--require-gpu` is not met.
 Devices open_devices(const Request& request);
 
 }  // namespace plumebench::harness

@@ -21,18 +21,24 @@ namespace fs = std::filesystem;
 /// Such as /dev/null or a pipe, which a rename would replace.
 bool is_stream(const fs::path& path) { return fs::is_other(path); }
 
-/// A file beside the one that `path` leads to, removed again unless it is renamed.
+/// A file beside the one that `path` leads to, removed again unless it is renamed. Processes on two nodes of a cluster
+/// may share a folder and a process id, so its name depends on the target too.
 class Draft {
  public:
   explicit Draft(const fs::path& path)
       : target_(fs::weakly_canonical(path)),
-        draft_(target_.parent_path() / fmt::format(".plumebench-{}.part", getpid())) {}
+        draft_(target_.parent_path() / fmt::format(".plumebench-{:x}-{}.part", fs::hash_value(target_), getpid())) {}
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() { unlink(draft_.c_str()); }
 
   [[nodiscard]] const fs::path& path() const { return draft_; }
-  [[nodiscard]] bool publish() const { return rename(draft_.c_str(), target_.c_str()) == 0; }
+  /// The contents reach the disk before the name does.
+  [[nodiscard]] bool publish() const {
+    const int file = open(draft_.c_str(), O_WRONLY | O_CLOEXEC);
+    const bool synced = fsync(file) == 0;
+    return close(file) == 0 && synced && rename(draft_.c_str(), target_.c_str()) == 0;
+  }
 
  private:
   fs::path target_;

@@ -14,10 +14,18 @@
 namespace plumebench::harness {
 
 Measurement Bench::measure(const Case& c, const BenchOptions& options) {
+  return guarded(c, [&] { return c.is_step() ? measure_step(c, options) : measure_solve(c, options); });
+}
+
+Measurement Bench::sample(const Case& c) {
+  return guarded(c, [&] { return c.is_step() ? sample_step(c) : sample_solve(c); });
+}
+
+Measurement Bench::guarded(const Case& c, const std::function<Measurement()>& work) const {
   const std::string& missing = devices_.all().at(c.target.api).missing;
   if (!missing.empty()) return {.status = Status::skipped, .reason = missing, .device_failed = true};
   try {
-    return c.is_step() ? measure_step(c, options) : measure_solve(c, options);
+    return work();
   } catch (const CheckFailed& error) {
     return {.status = Status::failed, .reason = error.what()};
   } catch (const DeviceError& error) {

@@ -22,6 +22,11 @@ class Bench {
   /// A case that fails, does not fit or cannot be done comes back with that status and the reason.
   Measurement measure(const Case& c, const BenchOptions& options);
 
+  /// Only times a case, which another process has checked.
+  Measurement sample(const Case& c);
+
+  FlowCache& flows() { return flows_.cache(); }
+
  private:
   struct RightHandSide {
     const HostField* given = nullptr;
@@ -30,8 +35,12 @@ class Bench {
     double mean_removed = 0;
   };
 
+  Measurement guarded(const Case& c, const std::function<Measurement()>& work) const;
+  Measurement sample_step(const Case& c);
+  Measurement sample_solve(const Case& c);
   Measurement measure_step(const Case& c, const BenchOptions& options);
   Measurement measure_solve(const Case& c, const BenchOptions& options);
+  [[nodiscard]] bool holds_rhs(const Case& c) const;
   void prepare_rhs(const Case& c, const Operator& op);
 
   const Devices& devices_;

@@ -1,26 +1,31 @@
 #include "harness/measure/ceilings.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
+#include "harness/cases/nvml.hpp"
 #include "harness/measure/stages.hpp"
+#include "harness/measure/stopwatch.hpp"
 #include "solvers/simulation.hpp"
 
 namespace plumebench::harness {
 namespace {
 
-struct CopyTime {
-  double ms;
-  double bytes;
-};
+/// One field copied to another, over and over.
+struct Copying {
+  Copying(const Devices& devices, Api api, const Int3& extent) : backend(devices.make_backend({.api = api})) {
+    FieldSet fields;
+    const Copy copy{fields.add("from", extent, Format::fp32), fields.add("to", extent, Format::fp32)};
+    backend->load(fields);
+    batch = repeating(*backend, backend->prepare(copy));
+    bytes = 2.0 * static_cast<double>(stored_bytes(copy.from, api == Api::cpu));
+  }
 
-CopyTime time_copy(const Devices& devices, Api api, const Int3& extent, const TimingPlan& plan) {
-  const auto backend = devices.make_backend({.api = api});
-  FieldSet fields;
-  const Copy copy{fields.add("from", extent, Format::fp32), fields.add("to", extent, Format::fp32)};
-  backend->load(fields);
-  return {time_batches(repeating(*backend, backend->prepare(copy)), plan).median,
-          2.0 * static_cast<double>(stored_bytes(copy.from, api == Api::cpu))};
-}
+  std::unique_ptr<Backend> backend;
+  Batch batch;
+  double bytes = 0;
+};
 
 /// The density after one step on a periodic 8 x 8 grid, with cell size and dt 1.
 std::vector<double> density_after_step(const Devices& devices, const Target& target, Scenario scenario) {
@@ -36,7 +41,9 @@ std::vector<double> density_after_step(const Devices& devices, const Target& tar
 }  // namespace
 
 TimingPlan timing_plan_for(const Devices& devices, Api api) {
-  return {.warm_up_ms = api == Api::glsl && devices.is_gpu(api) ? 150.0 : 30.0};
+  const std::optional<Uuid>& card = devices.all().at(api).info.uuid;
+  return {.warm_up_ms = api == Api::glsl && devices.is_gpu(api) ? 150.0 : 30.0,
+          .read_clock = card ? nvml::clock_of(*card) : nullptr};
 }
 
 Ceilings measure_ceilings(const Devices& devices, Api api) {
@@ -44,13 +51,34 @@ Ceilings measure_ceilings(const Devices& devices, Api api) {
   // Far beyond any cache, or as much as fits.
   for (int rows = devices.is_gpu(api) ? 16384 : 2048;; rows /= 2) {
     try {
-      const auto [ms, bytes] = time_copy(devices, api, {8192, rows, 1}, plan);
-      return {.copy_gb_per_s = bytes / ms / 1e6,
-              .launch_us = 1e3 * time_copy(devices, api, {8, 1, 1}, {.warm_up_ms = 5, .batch_ms = 1}).ms};
+      const Copying large(devices, api, {8192, rows, 1});
+      const double ms = time_batches(large.batch, plan).median;
+      const Copying small(devices, api, {8, 1, 1});
+      return {.copy_gb_per_s = large.bytes / ms / 1e6,
+              .launch_us = 1e3 * time_batches(small.batch, {.warm_up_ms = 5, .batch_ms = 1}).median};
     } catch (const TooLarge&) {
       if (rows == 1) throw;
     }
   }
+}
+
+double checked_timer_ratio(const Devices& devices, Api api) {
+  const Copying copying(devices, api, {2048, 1024, 1});
+  copying.batch(1);
+  double ratio = 0;
+  // The host may be busy with something else, so one agreement in several tries is enough.
+  for (int count = 1, tries = 0; tries < 8;) {
+    const Stopwatch wall;
+    const double device_ms = copying.batch(count);
+    const double wall_ms = wall.ms();
+    ratio = device_ms / wall_ms;
+    if (wall_ms < 10 && count < 1 << 20) {
+      count *= 2;
+    } else if (++tries; std::abs(ratio - 1) < 0.1) {
+      return ratio;
+    }
+  }
+  throw DeviceError(fmt::format("the device's timer gives {:.3g} times what a fenced wall clock does", ratio));
 }
 
 bool rounds_halves_to_nearest(const Devices& devices, const Target& target) {

@@ -17,6 +17,9 @@ TimingPlan timing_plan_for(const Devices& devices, Api api);
 
 Ceilings measure_ceilings(const Devices& devices, Api api);
 
+/// The device's timer over the host's clock, across work that is waited for. Throws DeviceError if they disagree.
+double checked_timer_ratio(const Devices& devices, Api api);
+
 /// Whether storing 1 + 0.75 / 1024 as a half rounds up, as it should.
 bool rounds_halves_to_nearest(const Devices& devices, const Target& target);
 

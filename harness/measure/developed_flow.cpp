@@ -40,7 +40,7 @@ Scenario affordable(const Scenario& scenario) {
 FlowState run_on(const Devices& devices, Api api, const Scenario& scenario, const FlowState& start, int first_step,
                  int last_step, const ProgressLine& progress) {
   const std::string where =
-      fmt::format("developing the flow on {} ({})", spelling(scenario.cells, scenario.dimensions), spelling(api));
+      fmt::format("{} on {} ({})", kDevelopingFlow, spelling(scenario.cells, scenario.dimensions), spelling(api));
   progress.show(where);
   const auto backend = devices.make_backend({.api = api});
   Simulation simulation(*backend, scenario);
@@ -59,18 +59,15 @@ FlowState initial_flow(const ScenarioFile& file, const Scenario& target) {
   return resampled(file.initial, file.scenario.cells, target);
 }
 
-const FlowState& DevelopedFlows::Cached::get(const ScenarioFile& other, const Scenario& scenario,
-                                             const std::function<FlowState()>& make) {
-  if (!matches(other, scenario)) {
+const FlowState& CachedFlow::get(const FlowKey& wanted, const std::function<FlowState()>& make) {
+  if (key != wanted) {
     *this = {};
     try {
       flow = make();
     } catch (const CheckFailed& error) {
       failure = error.what();
     }
-    file = &other;
-    cells = scenario.cells;
-    layout = scenario.layout;
+    key = wanted;
   }
   if (!failure.empty()) throw CheckFailed(failure);
   return flow;
@@ -83,8 +80,8 @@ FlowState DevelopedFlows::from_coarse(const ScenarioFile& file, const Scenario& 
   const double share = std::min(0.125, budget / work_of(fine));
   const int first_step = std::max(fine.steps - std::max(static_cast<int>(share * fine.steps), 2), 0);
   const int coarse_step = static_cast<int>(std::lround(first_step * fine.dt / coarse.dt));
-  if (std::exchange(coarse_step_, coarse_step) != coarse_step) coarse_ = {};
-  const FlowState& start = coarse_.get(file, coarse, [&] {
+  if (std::exchange(cache_.coarse_step, coarse_step) != coarse_step) cache_.coarse = {};
+  const FlowState& start = cache_.coarse.get({&file, coarse.cells, coarse.layout}, [&] {
     return run_on(devices_, Api::cpu, coarse, initial_flow(file, coarse), 0, coarse_step, progress);
   });
   return run_on(devices_, api, fine, resampled(start, coarse.cells, fine), first_step, fine.steps, progress);
@@ -92,16 +89,17 @@ FlowState DevelopedFlows::from_coarse(const ScenarioFile& file, const Scenario& 
 
 const FlowState& DevelopedFlows::at_end(const Case& c, const ProgressLine& progress) {
   const ScenarioFile& file = *c.file;
-  return fine_.get(file, c.scenario, [&] {
+  return cache_.fine.get(FlowKey::of(c), [&] {
     const Scenario fine = neutral(c);
     const Scenario coarse = affordable(fine);
     if (coarse.cells == fine.cells)
       return run_on(devices_, Api::cpu, fine, initial_flow(file, fine), 0, fine.steps, progress);
+    const Api api = cache_.reference_only ? Api::cpu : devices_.fastest();
     try {
-      return from_coarse(file, coarse, fine, devices_.fastest(), progress);
+      return from_coarse(file, coarse, fine, api, progress);
     } catch (const std::runtime_error&) {
       // The GPU's kernels have passed no gate yet. Their fault must fail their own cases, by name, and no others.
-      if (devices_.fastest() == Api::cpu) throw;
+      if (api == Api::cpu) throw;
       return from_coarse(file, coarse, fine, Api::cpu, progress);
     }
   });

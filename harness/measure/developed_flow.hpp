@@ -14,6 +14,35 @@ inline std::size_t flow_field_count(const Scenario& scenario) {
 /// The scenario's initial fields on the grid and layout of `target`. Throws CheckFailed if one is not finite.
 FlowState initial_flow(const ScenarioFile& file, const Scenario& target);
 
+/// Begins each report of progress while a flow is being developed.
+constexpr std::string_view kDevelopingFlow = "developing the flow";
+
+struct FlowKey {
+  const ScenarioFile* file = nullptr;
+  Int3 cells = {};
+  Layout layout = {};
+
+  static FlowKey of(const Case& c) { return {c.file.get(), c.scenario.cells, c.scenario.layout}; }
+  bool operator==(const FlowKey&) const = default;
+};
+
+struct CachedFlow {
+  FlowKey key;
+  FlowState flow;
+  std::string failure;
+
+  const FlowState& get(const FlowKey& wanted, const std::function<FlowState()>& make);
+};
+
+/// It refers to no device, so that it can pass from one worker process to the next.
+struct FlowCache {
+  CachedFlow coarse;
+  int coarse_step = 0;
+  CachedFlow fine;
+  /// The GPU takes no part in developing the flow.
+  bool reference_only = false;
+};
+
 /// The reference runs the scenario with a converged projection, so the flow favours no solver and no
 /// precision. Where that would be slow it runs on a coarser grid, and the fastest device takes the last steps on the
 /// real one, which projects the interpolated flow and lets fine detail grow.
@@ -21,32 +50,18 @@ class DevelopedFlows {
  public:
   explicit DevelopedFlows(const Devices& devices) : devices_(devices) {}
 
-  [[nodiscard]] bool holds(const Case& c) const { return fine_.matches(*c.file, c.scenario); }
-  void release() { fine_ = {}; }
+  [[nodiscard]] bool holds(const Case& c) const { return cache_.fine.key == FlowKey::of(c); }
+  void release() { cache_.fine = {}; }
+  FlowCache& cache() { return cache_; }
   /// Valid until the next call. Throws CheckFailed if the scenario blows up.
   const FlowState& at_end(const Case& c, const ProgressLine& progress);
 
  private:
-  struct Cached {
-    const ScenarioFile* file = nullptr;
-    Int3 cells = {};
-    Layout layout = {};
-    FlowState flow;
-    std::string failure;
-
-    [[nodiscard]] bool matches(const ScenarioFile& other, const Scenario& scenario) const {
-      return file == &other && cells == scenario.cells && layout == scenario.layout;
-    }
-    const FlowState& get(const ScenarioFile& other, const Scenario& scenario, const std::function<FlowState()>& make);
-  };
-
   FlowState from_coarse(const ScenarioFile& file, const Scenario& coarse, const Scenario& fine, Api api,
                         const ProgressLine& progress);
 
   const Devices& devices_;
-  Cached coarse_;
-  int coarse_step_ = 0;
-  Cached fine_;
+  FlowCache cache_;
 };
 
 }  // namespace plumebench::harness

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/check/gate.hpp"
+#include "harness/statistics/clock.hpp"
 
 namespace plumebench::harness {
 
@@ -21,8 +22,10 @@ inline std::vector<std::string_view> spellings(Status /*tag*/) { return {"ok", "
 /// Milliseconds for one step, solve or pass.
 struct Timing {
   double median = 0;
-  std::vector<double> raw;  // one for each batch
-  int batch = 0;            // consecutive repeats in a batch
+  std::vector<double> raw;          // one for each batch
+  int batch = 0;                    // consecutive repeats in a batch
+  std::vector<ClockReading> clock;  // one after each batch, if the card tells
+  int retries = 0;                  // after throttling
 };
 
 /// The launches of one kind of pass on one multigrid level, in one step or solve.

@@ -20,7 +20,15 @@ std::vector<double> noise(std::size_t count) {
   return values;
 }
 
+Operator operator_of(const Case& c) {
+  Operator op{.grid = {c.scenario.dimensions, c.scenario.cells}};
+  std::fill_n(op.grid.periodic.begin(), c.scenario.dimensions, c.problem == Problem::periodic);
+  return op;
+}
+
 }  // namespace
+
+bool Bench::holds_rhs(const Case& c) const { return rhs_.given == c.rhs.get() && rhs_.cells == c.scenario.cells; }
 
 void Bench::prepare_rhs(const Case& c, const Operator& op) {
   if (c.rhs) require_finite("before the solve", "rhs", c.rhs->values, op.grid);
@@ -33,11 +41,10 @@ void Bench::prepare_rhs(const Case& c, const Operator& op) {
 Measurement Bench::measure_solve(const Case& c, const BenchOptions& options) {
   const Scenario& settings = c.scenario;
   const Api api = c.target.api;
-  Operator op{.grid = {settings.dimensions, settings.cells}};
-  std::fill_n(op.grid.periodic.begin(), settings.dimensions, c.problem == Problem::periodic);
+  const Operator op = operator_of(c);
 
   const auto backend = devices_.make_backend(c.target);
-  const bool rhs_held = rhs_.given == c.rhs.get() && rhs_.cells == op.grid.cells;
+  const bool rhs_held = holds_rhs(c);
   if (!rhs_held) rhs_ = {};
   // The right-hand side, a first result, and the gate's copies of one pass.
   require_host_room(devices_, c, rhs_held ? 7 : 8, 5);
@@ -74,6 +81,19 @@ Measurement Bench::measure_solve(const Case& c, const BenchOptions& options) {
   result.stages =
       stages_of(*backend, problem.program(), api == Api::cpu, options.stages ? std::optional(plan) : std::nullopt);
   return result;
+}
+
+Measurement Bench::sample_solve(const Case& c) {
+  progress_.show("timing");
+  const Operator op = operator_of(c);
+  const auto backend = devices_.make_backend(c.target);
+  PressureProblem problem(*backend, op, c.scenario.solver, c.scenario.precision);
+  if (!holds_rhs(c)) prepare_rhs(c, op);
+  problem.set_rhs(rhs_.values);
+  const Timing timing =
+      time_batches(repeating(*backend, [&] { problem.solve(); }), timing_plan_for(devices_, c.target.api));
+  if (problem.progress().diverged_solves > 0) throw CheckFailed("a pressure solve diverged");
+  return {.timing = timing};
 }
 
 }  // namespace plumebench::harness

@@ -49,29 +49,51 @@ FlowState check_projection(Simulation& simulation, Measurement& result) {
   return after;
 }
 
-/// Goes back to `flow`, between batches, whenever the next would end over a quarter of the scenario beyond it.
-Timing time_steps(Backend& backend, Simulation& simulation, const FlowState& flow, TimingPlan plan) {
-  const int first_step = simulation.step_index();
+void step_until(Simulation& simulation, int steps_after_end) {
+  while (simulation.step_index() < simulation.scenario().steps + steps_after_end) simulation.step();
+}
+
+void start_again(Simulation& simulation, const FlowState& start) {
+  simulation.set_state(start, simulation.scenario().steps);
+  step_until(simulation, kSettlingSteps);
+}
+
+/// Starts again, between batches, whenever the next would end over a quarter of the scenario further on.
+Timing time_steps(Backend& backend, Simulation& simulation, const FlowState& start, TimingPlan plan) {
   const int horizon = std::max(simulation.scenario().steps / 4, 16);
+  const int last_step = simulation.scenario().steps + kSettlingSteps + horizon;
   plan.largest_batch = std::min(plan.largest_batch, horizon);
   const Batch steps = repeating(backend, [&] { simulation.step(); });
   return time_batches(
       [&](int count) {
-        if (simulation.step_index() + count > first_step + horizon) simulation.set_state(flow, first_step);
+        if (simulation.step_index() + count > last_step) start_again(simulation, start);
         return steps(count);
       },
       plan);
 }
 
+/// Takes one step, and gives its stages.
+std::vector<Stage> count_step(Backend& backend, Simulation& simulation, Api api,
+                              const std::optional<TimingPlan>& plan) {
+  const Program program = simulation.take_step();
+  const Launch launch = backend.prepare_program(program);
+  backend.time_ms(launch);
+  return stages_of(backend, program, api == Api::cpu, plan);
+}
+
+/// Of the pressure solves since `before`.
+double mean_iterations(const Simulation& simulation, const Progress& before, double otherwise) {
+  const Progress now = simulation.pressure_progress();
+  if (now.solves == before.solves) return otherwise;
+  return static_cast<double>(now.total_iterations - before.total_iterations) /
+         static_cast<double>(now.solves - before.solves);
+}
+
 /// Of every solve since `before`.
-void tally_solves(Backend& backend, const Simulation& simulation, const Progress& before, Measurement& result) {
+void note_outcomes(Backend& backend, const Simulation& simulation, const Progress& before, Measurement& result) {
   const Progress pressure = simulation.pressure_progress();
   if (pressure.diverged_solves > 0) throw CheckFailed("a pressure solve diverged");
   if (pressure.stalled_solves > before.stalled_solves) result.outcome = Outcome::stalled;
-  if (pressure.solves > before.solves) {
-    result.iterations = static_cast<double>(pressure.total_iterations - before.total_iterations) /
-                        static_cast<double>(pressure.solves - before.solves);
-  }
   for (const LinearSolver* solver : simulation.plan().diffusion_solvers()) {
     const Progress diffusion = solver->progress(backend);
     if (diffusion.diverged_solves > 0) throw CheckFailed("a diffusion solve diverged");
@@ -104,24 +126,38 @@ Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
   result.gate = check_kernels(*backend, simulation, start, c.target);
 
   progress_.show("checking the projection");
-  while (simulation.step_index() < scenario.steps + kSettlingSteps) simulation.step();
+  // Iterations, launches and bytes come from definite steps, so that they do not depend on how many are timed.
+  step_until(simulation, 1);
+  const Progress before_counting = simulation.pressure_progress();
+  step_until(simulation, kSettlingSteps);
   const FlowState checked = check_projection(simulation, result);
-  const int checked_step = simulation.step_index();
+  result.stages = count_step(*backend, simulation, api, std::nullopt);
+  result.iterations = mean_iterations(simulation, before_counting, result.iterations);
 
   progress_.show("timing");
   const TimingPlan plan = timing_plan_for(devices_, api);
-  const Progress before = simulation.pressure_progress();
-  result.timing = time_steps(*backend, simulation, checked, plan);
+  const Progress before_timing = simulation.pressure_progress();
+  result.timing = time_steps(*backend, simulation, start, plan);
   require_healthy(scenario, simulation.state(), simulation.step_index());
-  tally_solves(*backend, simulation, before, result);
+  note_outcomes(*backend, simulation, before_timing, result);
 
   if (!options.dump.empty()) dump_flow(options.dump, scenario, checked);
-  // Counted on one definite step, so that launches and bytes do not depend on how many were timed.
-  simulation.set_state(checked, checked_step);
-  const Program program = simulation.take_step();
-  const Launch launch = backend->prepare_program(program);
-  backend->time_ms(launch);
-  result.stages = stages_of(*backend, program, api == Api::cpu, options.stages ? std::optional(plan) : std::nullopt);
+  if (options.stages) {
+    start_again(simulation, start);
+    simulation.step();
+    result.stages = count_step(*backend, simulation, api, plan);
+  }
+  return result;
+}
+
+Measurement Bench::sample_step(const Case& c) {
+  const FlowState& start = flows_.at_end(c, progress_);
+  progress_.show("timing");
+  const auto backend = devices_.make_backend(c.target);
+  Simulation simulation(*backend, c.scenario);
+  start_again(simulation, start);
+  Measurement result{.timing = time_steps(*backend, simulation, start, timing_plan_for(devices_, c.target.api))};
+  note_outcomes(*backend, simulation, {}, result);
   return result;
 }
 

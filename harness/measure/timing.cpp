@@ -77,8 +77,18 @@ Timing time_batches(const Batch& batch, const TimingPlan& plan) {
            (elapsed < plan.warm_up_ms || !settled(warm_up)));
 
   const int repetitions = static_cast<int>(std::clamp(plan.budget_ms / (warm_up.back() * count), 3.0, 15.0));
-  std::vector<double> raw = repetitions_of([&] { return batch(count) / count; }, repetitions);
-  return {median_of(raw), raw, count};
+  constexpr int kMostRetries = 2;
+  for (Timing timing{.batch = count};; ++timing.retries) {
+    timing.clock.clear();
+    const auto one_batch = [&] {
+      const double ms = batch(count) / count;
+      if (const auto reading = plan.read_clock ? plan.read_clock() : std::nullopt) timing.clock.push_back(*reading);
+      return ms;
+    };
+    timing.raw = repetitions_of(one_batch, repetitions);
+    timing.median = median_of(timing.raw);
+    if (timing.retries == kMostRetries || judge_clock(timing.clock) != ClockState::throttled) return timing;
+  }
 }
 
 }  // namespace plumebench::harness

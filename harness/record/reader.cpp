@@ -128,4 +128,13 @@ std::string hardware_difference(const Json& a, const Json& b) {
   return fmt::format("{}", fmt::join(differences, "; "));
 }
 
+std::string build_difference(const Json& a, const Json& b) {
+  for (const char* key : {"commit", "version", "compiler", "flags"}) {
+    const std::string in_a = text_or(member(a, "machine", key));
+    const std::string in_b = text_or(member(b, "machine", key));
+    if (in_a != in_b) return fmt::format("{}: {} against {}", key, in_a, in_b);
+  }
+  return {};
+}
+
 }  // namespace plumebench::harness

@@ -24,4 +24,7 @@ std::string hardware_of(const Json& record, const std::string& backend);
 /// Such as "cuda: A against B", for each back end that ran cases in both records on different hardware; else empty.
 std::string hardware_difference(const Json& a, const Json& b);
 
+/// The same for the version, commit, compiler and flags.
+std::string build_difference(const Json& a, const Json& b);
+
 }  // namespace plumebench::harness

@@ -4,25 +4,12 @@
 
 #include <sstream>
 
+#include "harness/cases/nvml.hpp"
 #include "harness/record/build_info.hpp"
+#include "harness/record/reader.hpp"
 
 namespace plumebench::harness {
 namespace {
-
-Json devices_json(const Devices& devices) {
-  Json json = Json::object();
-  for (const auto& [api, device] : devices.all()) {
-    Json& entry = json[spelling(api)];
-    if (!device.missing.empty()) {
-      entry["missing"] = device.missing;
-      continue;
-    }
-    entry = {{"name", device.info.name}, {"api", device.info.api_version}, {"software", device.info.software}};
-    if (device.info.memory_bytes > 0) entry["memory_bytes"] = device.info.memory_bytes;
-    if (!device.caveat.empty()) entry["caveat"] = device.caveat;
-  }
-  return json;
-}
 
 Json identity_json(const Case& c) {
   const Scenario& scenario = c.scenario;
@@ -57,31 +44,51 @@ void add_errors(Json& json, const Case& c, const Measurement& m) {
   }
 }
 
-void add_costs(Json& json, const Case& c, const Measurement& m, double copy_gb_per_s) {
-  const auto add_traffic = [&](Json& to, std::size_t launches, std::size_t bytes, double ms) {
-    to["launches"] = launches;
-    to["bytes"] = bytes;
-    if (copy_gb_per_s > 0 && ms > 0) to["copy_share"] = static_cast<double>(bytes) / ms / 1e6 / copy_gb_per_s;
-  };
-  const auto cells = static_cast<double>(cell_count(c.scenario.cells));
+void add_costs(Json& json, const Case& c, const Measurement& m) {
   json["setup_ms"] = m.setup_ms;
   json["memory_bytes"] = m.memory_bytes;
-  json["memory_bytes_per_cell"] = static_cast<double>(m.memory_bytes) / cells;
-  if (!c.is_step() && c.scenario.solver.method != Method::multigrid && m.timing.median > 0) {
-    json["updates_per_s"] = cells * m.iterations / m.timing.median * 1e3;
-  }
-
+  json["memory_bytes_per_cell"] =
+      static_cast<double>(m.memory_bytes) / static_cast<double>(cell_count(c.scenario.cells));
   Stage total;
   Json stages = Json::array();
-  for (const Stage& stage : m.stages) {
-    total.launches += stage.launches;
-    total.bytes += stage.bytes;
-    if (!stage.ms) continue;
-    stages.push_back({{"pass", stage.pass}, {"level", stage.level}, {"time_ms", *stage.ms}});
-    add_traffic(stages.back(), stage.launches, stage.bytes, *stage.ms);
+  for (const auto& [pass, level, launches, bytes, ms] : m.stages) {
+    total.launches += launches;
+    total.bytes += bytes;
+    if (ms)
+      stages.push_back({{"pass", pass}, {"level", level}, {"time_ms", *ms}, {"launches", launches}, {"bytes", bytes}});
   }
-  add_traffic(json, total.launches, total.bytes, m.timing.median);
+  json["launches"] = total.launches;
+  json["bytes"] = total.bytes;
   if (!stages.empty()) json["stages"] = stages;
+}
+
+Json time_json(const std::vector<double>& samples, std::vector<double> raw, int batch) {
+  Json json = {{"median", median_of(samples)}, {"p95", quantile_of(raw, 0.95)}};
+  if (samples.size() > 1 && std::ranges::min(samples) > 0) {
+    const auto [low, high] = median_interval(samples);
+    json["interval"] = {low, high};
+  }
+  // Timers have no more digits than this, and batches are most of a record.
+  for (double& ms : raw) ms = std::stod(fmt::format("{:.6g}", ms));
+  json.update({{"samples", samples}, {"raw", raw}, {"batch", batch}});
+  return json;
+}
+
+Json clock_json(const Timing& timing) {
+  Json json = {{"state", spelling(judge_clock(timing.clock))}, {"retries", timing.retries}};
+  if (timing.clock.empty()) return json;
+  const auto [lowest, highest] = std::ranges::minmax(timing.clock, {}, &ClockReading::mhz);
+  json.update({{"lowest_mhz", lowest.mhz}, {"highest_mhz", highest.mhz}});
+  return json;
+}
+
+void merge_clocks(Json& clock, const Json& other) {
+  clock["state"] = spelling(
+      std::max(parse_named<ClockState>(text_or(clock["state"])), parse_named<ClockState>(text_or(other["state"]))));
+  clock["retries"] = clock["retries"].get<int>() + other["retries"].get<int>();
+  if (!other.contains("lowest_mhz")) return;
+  clock["lowest_mhz"] = std::min<double>(clock.value("lowest_mhz", HUGE_VAL), other["lowest_mhz"]);
+  clock["highest_mhz"] = std::max<double>(clock.value("highest_mhz", 0.0), other["highest_mhz"]);
 }
 
 }  // namespace
@@ -101,14 +108,34 @@ std::string without_folders(const std::string& word) {
   return result;
 }
 
-Json new_record(const std::vector<std::string>& arguments, const Devices& devices) {
+Json devices_json(const Devices& devices) {
+  Json json = Json::object();
+  for (const auto& [api, device] : devices.all()) {
+    Json& entry = json[spelling(api)];
+    if (!device.missing.empty()) {
+      entry["missing"] = device.missing;
+      continue;
+    }
+    entry = {{"name", device.info.name}, {"api", device.info.api_version}, {"software", device.info.software}};
+    if (device.info.uuid && nvml::clock_of(*device.info.uuid)) entry["driver"] = nvml::driver_version();
+    if (device.info.memory_bytes > 0) entry["memory_bytes"] = device.info.memory_bytes;
+    if (!device.caveat.empty()) entry["caveat"] = device.caveat;
+  }
+  return json;
+}
+
+Json ceilings_json(const Ceilings& ceilings) {
+  return {{"copy_gb_per_s", ceilings.copy_gb_per_s}, {"launch_us", ceilings.launch_us}};
+}
+
+Json new_record(const std::vector<std::string>& arguments, const Json& devices) {
   Json command = Json::array({"plumebench"});
   for (const std::string& argument : arguments) command.push_back(without_folders(argument));
   std::string flags;
   std::istringstream words(build::kFlags);
   for (std::string word; words >> word;) flags += (flags.empty() ? "" : " ") + without_folders(word);
 
-  return {{"format", 1},
+  return {{"format", kRecordFormat},
           {"machine",
            {{"date", fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)))},
             {"command", command},
@@ -116,32 +143,60 @@ Json new_record(const std::vector<std::string>& arguments, const Devices& device
             {"commit", build::kCommit},
             {"compiler", build::kCompiler},
             {"flags", flags},
-            {"devices", devices_json(devices)}}},
+            {"devices", devices}}},
           {"cases", Json::array()}};
 }
 
 void add_ceilings(Json& record, Api api, const Ceilings& ceilings) {
-  Json& device = record["machine"]["devices"][spelling(api)];
-  device["copy_gb_per_s"] = ceilings.copy_gb_per_s;
-  device["launch_us"] = ceilings.launch_us;
+  record["machine"]["devices"][spelling(api)].update(ceilings_json(ceilings));
+}
+
+Json case_json(const Case& c, const Measurement& measurement, bool software) {
+  Json json = identity_json(c);
+  json["software"] = software;
+  json["status"] = spelling(measurement.status);
+  if (measurement.status != Status::ok) {
+    json["reason"] = without_folders(measurement.reason);
+    return json;
+  }
+  const Timing& timing = measurement.timing;
+  json["time_ms"] = time_json({timing.median}, timing.raw, timing.batch);
+  if (c.target.api != Api::cpu && !software) json["clock"] = clock_json(timing);
+  add_errors(json, c, measurement);
+  add_costs(json, c, measurement);
+  return json;
+}
+
+void add_sample(Json& json, const Json& other) {
+  Json& time = json["time_ms"];
+  for (const char* list : {"samples", "raw"}) {
+    for (const Json& ms : other["time_ms"][list]) time[list].push_back(ms);
+  }
+  time = time_json(time["samples"], time["raw"], time["batch"]);
+  if (json.contains("clock") && other.contains("clock")) merge_clocks(json["clock"], other["clock"]);
+}
+
+void add_rates(Json& json, const Case& c, const Json& device) {
+  const auto add_copy_share = [copy_gb_per_s = device.value("copy_gb_per_s", 0.0)](Json& to, double ms) {
+    if (copy_gb_per_s > 0 && ms > 0) to["copy_share"] = to.value("bytes", 0.0) / ms / 1e6 / copy_gb_per_s;
+  };
+  const double ms = json["time_ms"]["median"];
+  add_copy_share(json, ms);
+  if (json.contains("stages")) {
+    for (Json& stage : json["stages"]) add_copy_share(stage, stage["time_ms"]);
+  }
+  if (!c.is_step() && c.scenario.solver.method != Method::multigrid && ms > 0) {
+    json["updates_per_s"] =
+        static_cast<double>(cell_count(c.scenario.cells)) * json.value("iterations", 0.0) / ms * 1e3;
+  }
 }
 
 void add_case(Json& record, const Case& c, const Measurement& measurement, const std::string& dump_folder) {
   const Json& device = record["machine"]["devices"][spelling(c.target.api)];
-  Json json = identity_json(c);
-  json["software"] = device.value("software", false);
-  json["status"] = spelling(measurement.status);
+  Json json = case_json(c, measurement, device.value("software", false));
   if (measurement.status == Status::ok) {
-    const Timing& timing = measurement.timing;
-    json["time_ms"] = {{"median", timing.median},
-                       {"samples", Json::array({timing.median})},
-                       {"raw", timing.raw},
-                       {"batch", timing.batch}};
-    add_errors(json, c, measurement);
-    add_costs(json, c, measurement, device.value("copy_gb_per_s", 0.0));
+    add_rates(json, c, device);
     if (!dump_folder.empty()) json["dump"] = dump_folder;
-  } else {
-    json["reason"] = without_folders(measurement.reason);
   }
   record["cases"].push_back(std::move(json));
 }

@@ -7,12 +7,27 @@
 
 namespace plumebench::harness {
 
+Json devices_json(const Devices& devices);
+Json ceilings_json(const Ceilings& ceilings);
+
 /// With no cases yet. `arguments` are the command's, without the program's name.
-Json new_record(const std::vector<std::string>& arguments, const Devices& devices);
+Json new_record(const std::vector<std::string>& arguments, const Json& devices);
+inline Json new_record(const std::vector<std::string>& arguments, const Devices& devices) {
+  return new_record(arguments, devices_json(devices));
+}
 
 void add_ceilings(Json& record, Api api, const Ceilings& ceilings);
 
-/// Shares of the copy rate are given if the back end's ceilings have been added.
+/// With one sample, and without the figures that follow from the time.
+Json case_json(const Case& c, const Measurement& measurement, bool software);
+
+/// Takes the time and the clock from `other`, the same case in another process.
+void add_sample(Json& json, const Json& other);
+
+/// The figures that follow from the time. Shares of the copy rate are given if `device` has its ceilings.
+void add_rates(Json& json, const Case& c, const Json& device);
+
+/// A complete case from a single measurement.
 void add_case(Json& record, const Case& c, const Measurement& measurement, const std::string& dump_folder);
 
 /// Cuts every path in a word that is absolute, or leaves the working folder, down to its last name.

@@ -59,13 +59,33 @@ void add_numbers(std::vector<Column>& columns, const Json& rows, const char* hea
   if (std::ranges::count(column.cells, kNone) < std::ssize(rows)) columns.push_back(std::move(column));
 }
 
+/// The further end of each median's interval, as a share of the median.
+void add_intervals(std::vector<Column>& columns, const Json& cases) {
+  Json rows = Json::array();
+  for (const Json& c : cases) {
+    Json& row = rows.emplace_back(Json::object());
+    if (const Json& interval = member(c, "time_ms", "interval"); interval.size() == 2) {
+      const double median = c["time_ms"]["median"];
+      row["share"] = std::max(median - interval[0].get<double>(), interval[1].get<double>() - median) / median;
+    }
+  }
+  add_numbers(columns, rows, "+-", "/share",
+              [](double share) { return fmt::format("{:.{}f}%", 100 * share, share < 0.1 ? 1 : 0); });
+}
+
+/// Why a case has no time, or what is wrong with the one that it has.
+std::string remark_on(const Json& c) {
+  if (c["status"] != "ok") return c["reason"];
+  if (member(c, "clock", "state") == "throttled") return "the card throttled, in spite of retries";
+  return c.value("diffusion_stalled", false) ? "a diffusion solve stalled before its tolerance" : "";
+}
+
 Column outcomes(const Json& cases, std::vector<std::string>& reasons) {
   Column column{"outcome"};
   for (const Json& c : cases) {
     const bool ok = c["status"] == "ok";
     std::string text = c[ok ? "outcome" : "status"];
-    if (!ok || c.value("diffusion_stalled", false)) {
-      const std::string reason = ok ? "a diffusion solve stalled before its tolerance" : c["reason"].get<std::string>();
+    if (const std::string reason = remark_on(c); !reason.empty()) {
       if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
       text += fmt::format(" [{}]", std::ranges::find(reasons, reason) - reasons.begin() + 1);
     }
@@ -77,6 +97,7 @@ Column outcomes(const Json& cases, std::vector<std::string>& reasons) {
 std::vector<Column> result_columns(const Json& cases, bool steps, std::vector<std::string>& reasons) {
   std::vector<Column> columns;
   add_numbers(columns, cases, steps ? "ms/step" : "ms/solve", "/time_ms/median", figure);
+  add_intervals(columns, cases);
   add_numbers(columns, cases, "iters", "/iterations", count_figure);
   add_numbers(columns, cases, "residual", "/residual", error_figure);
   add_numbers(columns, cases, "projection", "/error/projection", error_figure);
@@ -157,25 +178,8 @@ std::string stage_table(const Json& c, const std::string& label) {
       fmt::join(aligned_lines(columns), "\n"));
 }
 
-}  // namespace
-
-std::string format_devices(const Json& record) {
-  std::string text;
-  for (const auto& [api, device] : record["machine"]["devices"].items()) {
-    std::string line = device.contains("missing")
-                           ? "missing: " + device["missing"].get<std::string>()
-                           : fmt::format("{}; {}", device.value("name", ""), device.value("api", ""));
-    if (device.contains("copy_gb_per_s")) {
-      line += fmt::format("; copy {} GB/s; launch {} us", figure(device["copy_gb_per_s"]), figure(device["launch_us"]));
-    }
-    text += wrapped(fmt::format("{:<6}{}", api, line), 6);
-    if (device.contains("caveat")) text += wrapped("      " + device.value("caveat", ""), 6);
-  }
-  return text;
-}
-
-std::string format_cases(const Json& record) {
-  const Json& cases = record["cases"];
+/// All steps, or all solves.
+std::string table_of(const Json& cases) {
   std::vector<Column> varying;
   std::vector<std::string> shared;
   for (const std::string axis : {"scenario", "overrides", "grid", "layout", "advection", "sampling", "storage",
@@ -196,6 +200,31 @@ std::string format_cases(const Json& record) {
     if (cases[row].contains("stages")) text += stage_table(cases[row], label_of(varying, row));
   }
   return text;
+}
+
+}  // namespace
+
+std::string format_devices(const Json& record) {
+  std::string text;
+  for (const auto& [api, device] : record["machine"]["devices"].items()) {
+    std::string line = device.contains("missing")
+                           ? "missing: " + device["missing"].get<std::string>()
+                           : fmt::format("{}; {}", device.value("name", ""), device.value("api", ""));
+    if (device.contains("copy_gb_per_s")) {
+      line += fmt::format("; copy {} GB/s; launch {} us", figure(device["copy_gb_per_s"]), figure(device["launch_us"]));
+    }
+    text += wrapped(fmt::format("{:<6}{}", api, line), 6);
+    if (device.contains("caveat")) text += wrapped("      " + device.value("caveat", ""), 6);
+  }
+  return text;
+}
+
+std::string format_cases(const Json& record) {
+  Json steps = Json::array();
+  Json solves = Json::array();
+  for (const Json& c : record["cases"]) (c.contains("layout") ? steps : solves).push_back(c);
+  if (steps.empty()) return solves.empty() ? "No cases.\n" : table_of(solves);
+  return table_of(steps) + (solves.empty() ? "" : "\n" + table_of(solves));
 }
 
 }  // namespace plumebench::harness

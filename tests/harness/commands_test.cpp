@@ -27,7 +27,7 @@ class Commands : public Workspace {
 };
 
 TEST_F(Commands, RunChecksAndTimesEveryBackEndThatIsPresent) {
-  const Result result = plumebench("run plume2d --grid 24 --solver multigrid:1e-3 --stages -o r.json");
+  const Result result = plumebench("run plume2d --grid 24 --solver multigrid:1e-3 --stages --workers 2 -o r.json");
   ASSERT_EQ(result.status, 0) << result.out << result.err;
   EXPECT_THAT(result.out,
               AllOf(HasSubstr("ms/step"), HasSubstr("projection"), HasSubstr("Stages"), HasSubstr("advect")));
@@ -64,7 +64,11 @@ TEST_F(Commands, BadUsageGetsStatus2AndIsNamed) {
                                                         {"run -o .", "cannot write '.'"},
                                                         {"run --dump file", "cannot write 'file/"},
                                                         {"run s.toml -o ./s.toml", "would be overwritten"},
-                                                        {"solve --grid 64", "--grid: solve needs every axis"},
+                                                        {"run --workers 0", "--workers"},
+{"run --time-limit nan", "--time-limit"},
+{"run --shard 3/2", "--shard: '3/2'"},
+{"run --suite --grid 8", "--suite is a fixed set"},
+{"solve --grid 64", "--grid: solve needs every axis"},
                                                         {"solve --layout collocated", "--layout"},
                                                         {"simulate dye --grid 8,16", "one value on each axis"},
                                                         {"simulate dye --steps -1", "--steps"}}) {
@@ -76,21 +80,22 @@ TEST_F(Commands, BadUsageGetsStatus2AndIsNamed) {
 }
 
 TEST_F(Commands, AMissingBackEndIsAnErrorOnlyIfNamed) {
-  EXPECT_EQ(plumebench("solve --grid 8x8 -o r.json", kNoDevices).status, 0);
+  EXPECT_EQ(plumebench("solve --grid 8x8 --workers 1 -o r.json", kNoDevices).status, 0);
   EXPECT_EQ(cases().size(), 1);
-  const Result named = plumebench("solve --grid 8x8 --backend cuda,cpu -o r.json", kNoDevices);
+  fs::remove("r.json");
+  const Result named = plumebench("solve --grid 8x8 --workers 1 --backend cuda,cpu -o r.json", kNoDevices);
   EXPECT_EQ(named.status, 3);
   EXPECT_THAT(named.out, HasSubstr("cuda  missing: "));
   EXPECT_EQ(cases()[0]["status"], "skipped");
   EXPECT_EQ(cases()[1]["status"], "ok");
-  for (const char* arguments : {"solve --require-gpu", "simulate dye --backend glsl", "devices --backend glsl"}) {
+  for (const char* arguments : {"solve --require-gpu", "solve --device 7", "simulate dye --backend glsl", "devices --backend glsl"}) {
     EXPECT_EQ(plumebench(arguments, kNoDevices).status, 3) << arguments;
   }
 }
 
 TEST_F(Commands, AGridThatIsTooLargeIsSkippedAndTheSweepGoesOn) {
   for (const char* arguments : {"solve --grid 4096x4096x4096,8x8", "run plume --grid 4096,8"}) {
-    EXPECT_EQ(plumebench(arguments + std::string(" --backend cpu -o r.json")).status, 0);
+    EXPECT_EQ(plumebench(arguments + std::string(" --backend cpu --workers 1 -o r.json")).status, 0);
     EXPECT_EQ(cases()[0]["status"], "skipped");
     EXPECT_THAT(cases()[0].value("reason", ""), HasSubstr("GiB of host memory"));
     EXPECT_EQ(cases()[1]["status"], "ok");
@@ -106,7 +111,7 @@ TEST_F(Commands, SolveRemovesTheMeanAndDumpsTheClosedForm) {
   HostField rhs{{12, 5, 1}, std::vector<double>(60)};
   for (std::size_t i = 0; i < rhs.values.size(); ++i) rhs.values[i] = 3 + mode(i);
   harness::write_npy("b.npy", rhs, 2);
-  const Result result = plumebench("solve --rhs b.npy --backend cpu --solver multigrid:1e-9 --dump d -o r.json");
+  const Result result = plumebench("solve --rhs b.npy --backend cpu --solver multigrid:1e-9 --dump d --workers 1 -o r.json");
   EXPECT_THAT(result.out, HasSubstr("mean, 3, was removed"));
   const std::vector<double> pressure = NpyFile("d/pressure.npy").read_as(rhs.extent, 2).values;
   for (std::size_t i = 0; i < pressure.size(); ++i) {
@@ -124,7 +129,7 @@ TEST_F(Commands, ANonFiniteInputFailsNamingStepFieldAndCell) {
     const std::string cell = std::string(std::isnan(bad) ? " is nan" : " is inf") + " at cell (7, 3)";
     for (const auto& [arguments, field_name] :
          {std::pair{"solve --rhs a.npy", "rhs"}, {"run s.toml", "step 0: density"}}) {
-      EXPECT_EQ(plumebench(arguments + std::string(" --backend cpu -o r.json")).status, 1);
+      EXPECT_EQ(plumebench(arguments + std::string(" --backend cpu --workers 1 -o r.json")).status, 1);
       EXPECT_THAT(cases()[0].value("reason", ""), HasSubstr(field_name + cell));
       EXPECT_FALSE(cases()[0].contains("time_ms"));
     }
@@ -134,7 +139,7 @@ TEST_F(Commands, ANonFiniteInputFailsNamingStepFieldAndCell) {
 
 TEST_F(Commands, AStillSceneGivesExactZeros) {
   write("s.toml", kSmallScenario + "emitter = [{center = [1, 0.5], radius = 0.2, radial = 1, start = 100}]");
-  ASSERT_EQ(plumebench("run s.toml --set fluid.confinement=30 -o r.json").status, 0);
+  ASSERT_EQ(plumebench("run s.toml --set fluid.confinement=30 --workers 1 -o r.json").status, 0);
   for (const Json& c : cases()) {
     EXPECT_EQ(c["outcome"], "converged");
     EXPECT_EQ(c["residual"], 0);
@@ -161,7 +166,7 @@ TEST_F(Commands, AWideSweepFitsTheTerminalAndItsRecordGivesNothingAway) {
   write("s.toml", kSmallScenario + "name = '{} " + std::string(60, 'n') + "'");
   const std::string folder = fs::current_path();
   const Result result = plumebench("run plume2d " + folder + "/s.toml --backend cpu --grid 4,999999 --set steps=2,3" +
-                                   " --layout staggered,collocated --dump=" + folder + "/d -o" + folder + "/r.json");
+                                   " --workers 2 --layout staggered,collocated --dump=" + folder + "/d -o" + folder + "/r.json");
   ASSERT_EQ(result.status, 0) << result.err;
   std::istringstream lines(result.out);
   for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 120) << line;
@@ -170,14 +175,14 @@ TEST_F(Commands, AWideSweepFitsTheTerminalAndItsRecordGivesNothingAway) {
 }
 
 TEST_F(Commands, RecordsReplaceOnlyWhatTheyWereToldTo) {
-  for (int run = 0; run < 2; ++run) ASSERT_EQ(plumebench("solve --grid 4x4 --backend cpu").status, 0);
+  for (int run = 0; run < 2; ++run) ASSERT_EQ(plumebench("solve --grid 4x4 --backend cpu --workers 1").status, 0);
   EXPECT_EQ(std::distance(fs::directory_iterator("."), {}), 4);  // with .out and .err
 
   write("target.json", "old");
   fs::create_symlink("target.json", "r.json");
   EXPECT_EQ(plumebench("solve --grid 4 --backend cpu -o r.json").status, 2);
   EXPECT_EQ(read("target.json"), "old");
-  EXPECT_EQ(plumebench("solve --grid 4x4 --backend cpu -o r.json").status, 0);
+  EXPECT_EQ(plumebench("solve --grid 4x4 --backend cpu --workers 1 -o r.json").status, 0);
   EXPECT_TRUE(fs::is_symlink("r.json"));
   EXPECT_EQ(cases().size(), 1);
 }

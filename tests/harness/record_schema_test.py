@@ -16,6 +16,7 @@ COMMANDS = [
     "run plume2d --grid 16 --backend cpu --set initial.density=0,nan --dump fields",
     "run plume2d --grid 16 --backend cuda,glsl --kernels tuned --storage image",
     "solve --grid 16x16 --problem box,periodic --solver jacobi:4,multigrid:1e-30 --kernels plain --stages --dump solves",
+    "run --suite --backend cpu --shard 6/6",
     "solve --rhs rhs.npy --backend cpu",
 ]
 
@@ -38,7 +39,8 @@ def main(program, results):
         for index, command in enumerate(COMMANDS):
             if "--rhs" in command:
                 next(folder.glob("solves/*/pressure.npy")).rename(folder / "rhs.npy")
-            subprocess.run([program, *command.split(), "-o", f"{index}.json"], cwd=folder, check=False)
+            options = ["--workers", "2" if "--shard" in command else "1", "-o", f"{index}.json"]
+            subprocess.run([program, *command.split(), *options], cwd=folder, check=False)
             record = read_strictly(folder / f"{index}.json")
             validator.validate(record)
             statuses |= {case["status"] for case in record["cases"]}

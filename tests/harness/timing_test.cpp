@@ -33,6 +33,20 @@ TEST(Timing, SlowWorkAndADeadTimerEndSoon) {
   EXPECT_EQ(time_batches([](int) { return 0.0; }, {.largest_batch = 7}).batch, 7);
 }
 
+TEST(Timing, ThrottledBatchesAreTakenAgainABoundedNumberOfTimes) {
+  const auto timed = [](const std::function<double(int)>& mhz) {
+    int readings = 0;
+    return time_batches([](int) { return 5.0; }, {.read_clock = [&] { return harness::ClockReading{mhz(readings++)}; }});
+  };
+  EXPECT_EQ(timed([](int) { return 1980; }).retries, 0);
+  const harness::Timing once = timed([](int reading) { return reading == 7 ? 1400 : 1980; });
+  EXPECT_EQ(once.retries, 1);
+  EXPECT_EQ(judge_clock(once.clock), harness::ClockState::steady);
+  const harness::Timing always = timed([](int reading) { return reading % 15 > 7 ? 1400 : 1980; });
+  EXPECT_EQ(always.retries, 2);
+  EXPECT_EQ(judge_clock(always.clock), harness::ClockState::throttled);
+}
+
 TEST(Timing, AnErrorInATimedBatchReachesTheCaller) {
   int calls = 0;
   EXPECT_THROW(time_batches([&](int) { return ++calls < 3 ? 5000.0 : throw DeviceError("lost"); }, {}), DeviceError);

@@ -1,0 +1,7 @@
+plumebench_harness_test(workers nvml_test.cpp resume_test.cpp supervisor_test.cpp)
+
+# Being loaded already, it is what dlopen finds under the driver's name. It stays out of the program's way, in this
+# folder.
+add_library(plumebench_mock_nvml SHARED mock_nvml.cpp)
+set_target_properties(plumebench_mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
+target_link_libraries(plumebench_workers_tests PRIVATE plumebench_mock_nvml)
