@@ -1,0 +1,14 @@
+find_package(CUDAToolkit REQUIRED)
+
+# CMake 3.25.1 does not know that nvcc takes C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+
+# The slowest to compile come first.
+add_library(plumebench_cuda STATIC
+  kernels/smooth.cu kernels/jacobi_pipeline.cu kernels/forces.cu kernels/project.cu kernels/advect.cu memory.cu
+  kernels/relax.cu kernels/transfer.cu kernels/diffuse.cu kernels/emit.cu kernels/transform.cu graph.cu
+  backend.cpp textures.cpp)
+target_link_libraries(plumebench_cuda PUBLIC plumebench_solvers PRIVATE CUDA::cudart_static)
+
+target_compile_options(plumebench_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")

@@ -1,5 +1,6 @@
 #include "solvers/simulation.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "solvers/sources.hpp"
@@ -21,13 +22,30 @@ std::vector<double> tiled(const HostField& source, const Int3& extent, double fa
   return values;
 }
 
+/// If the field is a staggered component, gives the samples on a wall or an inflow their side's value.
+void pin(const Velocity& velocity, const Field& field, std::vector<double>& values) {
+  for (int side = 0; side < 2 * velocity.grid.dimensions; ++side) {
+    const int axis = side / 2;
+    const auto& [component, ghosts] = velocity.components[axis];
+    if (!velocity.staggered || component != field || !ghosts[side].fixes_value()) continue;
+    Int3 face = field.extent;
+    face[axis] = 1;
+    for (std::size_t index = 0; index < cell_count(face); ++index) {
+      Int3 sample = cell_at(face, index);
+      if (side == high_side(axis)) sample[axis] = field.extent[axis] - 1;
+      values[flat_index(field.extent, sample)] = ghosts[side].fixed_value();
+    }
+  }
+}
+
 }  // namespace
 
 Simulation::Simulation(Backend& backend, Scenario scenario)
     : backend_(backend), scenario_(std::move(scenario)), plan_(backend, scenario_) {
   backend.load(plan_.fields());
   for (const int copy : {0, 1}) steps_[copy] = backend.prepare_program(whole_step(copy));
-  if (!scenario_.initial.empty()) set_state(scenario_.initial, 0);
+  if (!scenario_.initial.empty() || std::ranges::count(scenario_.sides, SideKind::inflow, &Side::kind) > 0)
+    set_state(scenario_.initial, 0);
 }
 
 Program Simulation::whole_step(int copy) const {
@@ -107,7 +125,9 @@ void Simulation::set_state(const FlowState& state, int step_index) {
   for (const auto& [field, unit, zero] : state_fields(copy_)) {
     const auto given = state.find(std::string(field.name));
     if (given == state.end()) {
-      backend_.upload(field, std::vector<double>(cell_count(field.extent)));
+      std::vector<double> values(cell_count(field.extent));
+      pin(plan_.flow(copy_).velocity, field, values);
+      backend_.upload(field, values);
       continue;
     }
     const HostField& source = given->second;
@@ -115,7 +135,9 @@ void Simulation::set_state(const FlowState& state, int step_index) {
         (source.values.size() != 1 && source.extent != extent_of(scenario_, field.name))) {
       throw std::invalid_argument("the field '" + given->first + "' does not have the grid's shape");
     }
-    backend_.upload(field, tiled(source, field.extent, 1 / unit, -zero / unit));
+    std::vector<double> values = tiled(source, field.extent, 1 / unit, -zero / unit);
+    pin(plan_.flow(copy_).velocity, field, values);
+    backend_.upload(field, values);
   }
   step_index_ = step_index;
 }

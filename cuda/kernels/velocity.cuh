@@ -1,0 +1,111 @@
+// Where velocity samples lie, in either layout.
+#pragma once
+
+#include <algorithm>
+
+#include "cuda/kernels/cells.cuh"
+#include "cuda/kernels/sides.cuh"
+
+namespace plumebench::cuda {
+
+/// A quantity at the two cell centres on either side of a sample.
+template <int N>
+struct Flanks {
+  Run<N> before;
+  Run<N> after;
+};
+
+template <int Dim, bool Staggered, class T>
+struct VelocityView {
+  static constexpr int kDim = Dim;
+  static constexpr bool kStaggered = Staggered;
+  using Value = T;
+
+  Int3 cells;
+  Periodic periodic;
+  std::array<BoundedView<T>, Dim> components;
+
+  VelocityView(const Device& device, const Velocity& velocity)
+      : cells(velocity.grid.cells), periodic(velocity.grid.periodic) {
+    for (int axis = 0; axis < Dim; ++axis) components[axis] = {device, velocity.components[axis], velocity.grid};
+  }
+
+  /// The box that holds every component's samples.
+  Int3 samples() const {
+    Int3 extent = cells;
+    for (int axis = 0; axis < Dim; ++axis) extent[axis] = components[axis].field.extent[axis];
+    return extent;
+  }
+
+  DEVICE const View<T>& operator[](int component) const { return components[component].field; }
+
+  /// The position of a component's sample along an axis, relative to the centre of the cell with the same index.
+  static constexpr DEVICE float offset(int component, int axis) { return Staggered && component == axis ? -0.5F : 0; }
+
+  /// The side that pins the sample with this index along its own axis, or -1.
+  DEVICE int pinning_side(int component, int index) const {
+    if (!Staggered) return -1;
+    const auto& factors = components[component].rules.factors;
+    if (index == 0 && factors[low_side(component)] < 0) return 0;
+    return index == cells[component] && factors[high_side(component)] < 0 ? 1 : -1;
+  }
+
+  DEVICE float pinned_value(int component, int end) const {
+    const auto& offsets = components[component].rules.offsets;
+    return 0.5F * (end == 0 ? offsets[low_side(component)] : offsets[high_side(component)]);
+  }
+
+  /// Stores the samples that are not pinned, and their side's value in those that are.
+  template <int N>
+  DEVICE void store(int component, const At<N>& at, const Run<N>& run) const {
+    (*this)[component].store(at, Run<N>::of([&](int i) {
+                               const int end = pinning_side(component, at.index(component, i));
+                               return end < 0 ? run[i] : pinned_value(component, end);
+                             }));
+  }
+
+  template <int N>
+  DEVICE Run<N> at_centre(int component, const At<N>& at) const {
+    const View<T>& field = (*this)[component];
+    const Run<N> own = field(at);
+    if (!Staggered) return own;
+    return 0.5F * (own + neighbour(field, own, field.extent, periodic, NoGhosts{}, at, component, 1));
+  }
+
+  /// The nearest run of cells. The last samples of a staggered component lie one beyond them.
+  template <int N>
+  DEVICE At<N> nearest_cells(const At<N>& at) const {
+    if (!Staggered) return at;
+    return {{min(at[0], (cells[0] - 1) / N * N), min(at[1], cells[1] - 1), min(at[2], cells[2] - 1)}};
+  }
+
+  /// For a staggered component's samples at `at`, given `own`, the value at the nearest cells.
+  template <int N, class Centred, class Rules = NoGhosts>
+  DEVICE Flanks<N> flanks(int component, const At<N>& at, const Centred& value, const Run<N>& own,
+                          const Rules& rules = {}) const {
+    const At<N> place = nearest_cells(at).with(component, at[component]);
+    const Run<N> before = neighbour(value, own, cells, periodic, rules, place, component, -1);
+    return {before, Run<N>::of([&](int i) {
+              return at.index(component, i) < cells[component] ? own[i] : rules.beyond(high_side(component), before[i]);
+            })};
+  }
+
+  /// A quantity given at cell centres, averaged to a component's samples.
+  template <int N, class Centred>
+  DEVICE Run<N> at_samples(int component, const At<N>& at, const Centred& value, const Run<N>& own) const {
+    if (!Staggered) return own;
+    const Flanks<N> sides = flanks(component, at, value, own);
+    return 0.5F * (sides.before + sides.after);
+  }
+};
+
+/// Calls `make` with the VelocityView of the velocity's dimensions, layout and format.
+template <class Make>
+Launch with_velocity(const Device& device, const Velocity& velocity, const Make& make) {
+  return with_storage(velocity.grid, velocity.components[0].field, [&]<int Dim, class T>() {
+    return velocity.staggered ? make(VelocityView<Dim, true, T>(device, velocity))
+                              : make(VelocityView<Dim, false, T>(device, velocity));
+  });
+}
+
+}  // namespace plumebench::cuda

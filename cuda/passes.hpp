@@ -1,0 +1,53 @@
+// Turns each kind of pass into a launch.
+#pragma once
+
+#include "cuda/memory.hpp"
+#include "cuda/textures.hpp"
+
+namespace plumebench::cuda {
+
+/// What preparing and launching a pass needs.
+struct Device {
+  Kernels kernels;
+  Stream stream = create<Stream>("making a stream", cudaStreamCreate);
+  Memory memory{stream.get()};
+  /// By the field's name, so that the two copies of a flow share them.
+  std::map<std::string_view, Texture> textures;
+  /// In a graph, a kernel that follows another may take its place on the card while that one still runs.
+  bool overlaps_launches = false;
+  bool follows_kernel = false;
+
+  [[nodiscard]] bool tuned() const { return kernels == Kernels::tuned; }
+};
+
+Launch prepare(Device& device, const Emit& pass);
+Launch prepare(Device& device, const Advect& pass);
+Launch prepare(Device& device, const Buoyancy& pass);
+Launch prepare(Device& device, const Vorticity& pass);
+Launch prepare(Device& device, const Confine& pass);
+Launch prepare(Device& device, const Curvature& pass);
+Launch prepare(Device& device, const AddChange& pass);
+Launch prepare(Device& device, const Divergence& pass);
+Launch prepare(Device& device, const Gradient& pass);
+Launch prepare(Device& device, const Jacobi& pass);
+Launch prepare(Device& device, const HalfSweep& pass);
+Launch prepare(Device& device, const Restrict& pass);
+Launch prepare(Device& device, const Prolong& pass);
+Launch prepare(Device& device, const Measure& pass);
+Launch prepare(Device& device, const Smooth& pass);
+Launch prepare(Device& device, const Transform& pass);
+Launch prepare(Device& device, const Copy& pass);
+
+/// Jacobi with more than one sweep.
+Launch prepare_pipeline(Device& device, const Jacobi& pass);
+
+bool has_fused_kernel(const Jacobi& pass);
+bool has_fused_kernel(const Smooth& pass);
+
+/// The whole program as one graph, whose loops are decided on the card.
+Launch prepare_graph(Device& device, Backend& backend, const Program& program);
+
+/// Throws DeviceError if the build has no code that the card runs.
+void require_runnable_kernels();
+
+}  // namespace plumebench::cuda
