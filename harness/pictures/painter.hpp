@@ -34,6 +34,9 @@ class Painter {
  public:
   Image paint(const Scenario& scenario, const FlowState& flow, const Look& look);
 
+  /// Forgets a little of the largest value, but goes no lower than `floor` by that.
+  void fade(double floor) { scale_ = std::max(0.95 * scale_, std::min(scale_, floor)); }
+
   /// Of the latest picture.
   [[nodiscard]] double scale() const { return scale_; }
 

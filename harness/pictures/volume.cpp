@@ -138,30 +138,53 @@ Colour march(const LitSmoke& smoke, const Point& origin, const Point& direction)
   return colour;
 }
 
+/// Where the rays start, and which way they go.
+class Rays {
+ public:
+  Rays(const Int3& cells, const Camera& camera) : cells_(cells) {
+    const auto azimuth = static_cast<float>(camera.azimuth * std::numbers::pi / 180);
+    const auto elevation = static_cast<float>(camera.elevation * std::numbers::pi / 180);
+    const float level = std::cos(elevation);
+    const float tilt = std::sin(elevation);
+    right_ = {std::cos(azimuth), 0, -std::sin(azimuth)};
+    up_ = {right_[2] * tilt, level, -right_[0] * tilt};
+    direction_ = {right_[2] * level, -tilt, -right_[0] * level};
+    // The box fits at every azimuth, so that it keeps its size as the camera orbits.
+    const auto width = static_cast<float>(std::hypot(cells[0], cells[2]));
+    side_ = std::max(width, static_cast<float>(cells[1]) * level + width * std::abs(tilt));
+  }
+
+  [[nodiscard]] Point origin(double x, double y) const {
+    Point point;
+    for (int axis = 0; axis < 3; ++axis) {
+      point[axis] = static_cast<float>(0.5 * cells_[axis] + side_ * ((x - 0.5) * right_[axis] + (y - 0.5) * up_[axis]));
+    }
+    return point;
+  }
+  [[nodiscard]] const Point& direction() const { return direction_; }
+
+ private:
+  Int3 cells_;
+  Point right_;
+  Point up_;
+  Point direction_;
+  float side_;
+};
+
 }  // namespace
 
 Image paint_volume(const HostField& density, std::span<const HostField* const> dyes, double scale, const Camera& camera,
                    int pixels) {
   const LitSmoke smoke = illuminate(density, dyes, scale);
-  const auto azimuth = static_cast<float>(camera.azimuth * std::numbers::pi / 180);
-  const auto elevation = static_cast<float>(camera.elevation * std::numbers::pi / 180);
-  const float level = std::cos(elevation);
-  const float tilt = std::sin(elevation);
-  const Point right = {std::cos(azimuth), 0, -std::sin(azimuth)};
-  const Point up = {right[2] * tilt, level, -right[0] * tilt};
-  const Point forward = {right[2] * level, -tilt, -right[0] * level};
-
-  // The box fits at every azimuth, so that it keeps its size as the camera orbits.
-  const auto width = static_cast<float>(std::hypot(smoke.cells[0], smoke.cells[2]));
-  const float side = std::max(width, static_cast<float>(smoke.cells[1]) * level + width * std::abs(tilt));
-  const auto offset = [&](int pixel) { return side * ((static_cast<float>(pixel) + 0.5F) / pixels - 0.5F); };
+  const Rays rays(smoke.cells, camera);
   return paint_pixels(pixels, pixels, [&](int x, int y) {
-    Point origin;
-    for (int axis = 0; axis < 3; ++axis) {
-      origin[axis] = 0.5F * static_cast<float>(smoke.cells[axis]) + offset(x) * right[axis] + offset(y) * up[axis];
-    }
-    return march(smoke, origin, forward);
+    return march(smoke, rays.origin((x + 0.5) / pixels, (y + 0.5) / pixels), rays.direction());
   });
+}
+
+Vec3 point_in_volume(const Int3& cells, const Camera& camera, double x, double y) {
+  const Point point = Rays(cells, camera).origin(x, y);
+  return {point[0], point[1], point[2]};
 }
 
 }  // namespace plumebench::harness

@@ -18,4 +18,8 @@ struct Camera {
 Image paint_volume(const HostField& density, std::span<const HostField* const> dyes, double scale, const Camera& camera,
                    int pixels);
 
+/// The point, in cells, that lies under a place in that picture and is as far away as the domain's centre. `x` and `y`
+/// run from 0 to 1, with y up.
+Vec3 point_in_volume(const Int3& cells, const Camera& camera, double x, double y);
+
 }  // namespace plumebench::harness
