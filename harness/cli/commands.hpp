@@ -8,6 +8,8 @@ namespace plumebench::harness {
 void add_benchmark_commands(Command program);
 
 void add_simulate_command(Command program);
+void add_view_command(Command program);
+void add_report_command(Command program);
 
 void add_devices_command(Command program);
 
@@ -16,6 +18,8 @@ inline void add_commands(Command program) {
   add_benchmark_commands(program);
 
   add_simulate_command(program);
+  add_view_command(program);
+  add_report_command(program);
 
   add_devices_command(program);
 }

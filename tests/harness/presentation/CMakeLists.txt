@@ -6,3 +6,7 @@ function(plumebench_presentation_test name)
 endfunction()
 
 plumebench_presentation_test(series)
+plumebench_presentation_test(report)
+if(PLUMEBENCH_VIEW)
+  plumebench_presentation_test(view xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24")
+endif()
