@@ -23,7 +23,8 @@ install_packages() {
 # shellcheck disable=SC2034
 program_packages=(
   g++ cmake ninja-build libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libpng-dev
-  libtomlplusplus-dev libxtensor-dev nlohmann-json3-dev libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
+  libtomlplusplus-dev libxtensor-dev nlohmann-json3-dev libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
+  libmuparser-dev)
 # For `report` and `view`.
 program_packages+=(libjs-chart.js libglfw3-dev)
 

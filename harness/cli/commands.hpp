@@ -11,6 +11,9 @@ void add_simulate_command(Command program);
 void add_view_command(Command program);
 void add_report_command(Command program);
 
+void add_check_command(Command program);
+void add_scenarios_command(Command program);
+
 void add_devices_command(Command program);
 
 /// In the order of the help.
@@ -20,6 +23,9 @@ inline void add_commands(Command program) {
   add_simulate_command(program);
   add_view_command(program);
   add_report_command(program);
+
+  add_check_command(program);
+  add_scenarios_command(program);
 
   add_devices_command(program);
 }

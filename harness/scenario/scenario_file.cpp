@@ -13,18 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::map<std::string_view, std::string_view>& built_in_files() {
-  static const std::map<std::string_view, std::string_view> files = {
-#include "scenarios.inc"
-  };
-  return files;
-}
-
 std::string read_text(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file || fs::is_directory(path)) {
     Words names;
-    for (const auto& [name, text] : built_in_files()) names.push_back(name.substr(0, name.find('.')));
+    for (const auto& [name, text] : built_in_scenarios()) names.push_back(name);
     throw InputError(fmt::format("'{}' is neither a readable file nor a built-in scenario; {}", path.string(),
                                  suggestion(path.string(), names)));
   }
@@ -107,10 +100,22 @@ std::string read_name(const Entry& entry, const fs::path& source) {
 
 }  // namespace
 
+const std::map<std::string_view, std::string_view>& built_in_scenarios() {
+  static const auto scenarios = [] {
+    const std::map<std::string_view, std::string_view> files = {
+#include "scenarios.inc"
+    };
+    std::map<std::string_view, std::string_view> by_name;
+    for (const auto& [file, text] : files) by_name[file.substr(0, file.find('.'))] = text;
+    return by_name;
+  }();
+  return scenarios;
+}
+
 ScenarioFile load_scenario(const std::string& source, const Overrides& overrides) {
   ScenarioFile file{.overrides = overrides};
-  const auto built_in = built_in_files().find(normalised(source) + ".toml");
-  if (built_in == built_in_files().end()) file.inputs.emplace_back(source);
+  const auto built_in = built_in_scenarios().find(normalised(source));
+  if (built_in == built_in_scenarios().end()) file.inputs.emplace_back(source);
   toml::table table = parse(file.inputs.empty() ? std::string(built_in->second) : read_text(source), source);
   for (const auto& [key, value] : overrides) apply_override(table, key, value);
 

@@ -24,6 +24,9 @@ struct ScenarioFile {
   std::vector<std::filesystem::path> inputs;
 };
 
+/// The names of the built-in scenarios, and the text of each.
+const std::map<std::string_view, std::string_view>& built_in_scenarios();
+
 /// `source` is the name of a built-in scenario, or a path. Throws InputError.
 ScenarioFile load_scenario(const std::string& source, const Overrides& overrides = {});
 
