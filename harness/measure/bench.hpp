@@ -11,6 +11,8 @@ struct BenchOptions {
   bool stages = false;
   /// Empty for no dump.
   std::filesystem::path dump;
+  /// Of a step. Only a search that gates its answer may leave the kernel gate out.
+  bool gate = true;
 };
 
 /// Keeps what consecutive cases share: the developed flow, or the right-hand side.
@@ -36,6 +38,8 @@ class Bench {
   };
 
   Measurement guarded(const Case& c, const std::function<Measurement()>& work) const;
+  /// Throws TooLarge or Unsupported before any time goes into the flow.
+  void require_room_for_step(const Case& c);
   Measurement sample_step(const Case& c);
   Measurement sample_solve(const Case& c);
   Measurement measure_step(const Case& c, const BenchOptions& options);

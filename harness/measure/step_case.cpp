@@ -15,11 +15,9 @@ namespace {
 /// Steps with the case's own solver, so that its warm start is its own and not the developed flow's.
 constexpr int kSettlingSteps = 3;
 
-/// Loads `start`. A GPU then takes a step through the gate, and the same step again as the whole program that is timed.
+/// Takes a step from `start`, which is loaded, through the gate, and then again as the whole program that is timed.
 GateResult check_kernels(Backend& backend, Simulation& simulation, const FlowState& start, const Target& target) {
   const Scenario& scenario = simulation.scenario();
-  simulation.set_state(start, scenario.steps);
-  if (target.api == Api::cpu) return {};
   GateResult gate = pass_gate(backend, simulation.take_step(), target);
   const FlowState gated = simulation.state();
   require_healthy(scenario, gated, simulation.step_index());
@@ -103,27 +101,31 @@ void note_outcomes(Backend& backend, const Simulation& simulation, const Progres
 
 }  // namespace
 
-Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
+void Bench::require_room_for_step(const Case& c) {
   const Scenario& scenario = c.scenario;
-  const Api api = c.target.api;
-  auto backend = devices_.make_backend(c.target);
+  const auto backend = devices_.make_backend(c.target);
   const bool flow_held = flows_.holds(c);
   if (!flow_held) flows_.release();
   // The developed flow, the flow before and after a step, and the reference's projection or its copy of one pass.
   const std::size_t state = flow_field_count(scenario);
   require_host_room(devices_, c, (flow_held ? 2 : 3) * state + 8, 2 * state + 8);
-  if (!flow_held) {
-    // The device refuses what it cannot hold before the flow is developed, and has its memory free meanwhile.
-    if (api != Api::cpu) backend->allocate(StepPlan(*backend, scenario).fields().fields());
-    backend = devices_.make_backend(c.target);
-  }
+  // The device refuses what it cannot hold before the flow is developed, and has its memory free meanwhile.
+  if (!flow_held && c.target.api != Api::cpu) backend->allocate(StepPlan(*backend, scenario).fields().fields());
+}
+
+Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
+  const Scenario& scenario = c.scenario;
+  const Api api = c.target.api;
+  require_room_for_step(c);
+  const auto backend = devices_.make_backend(c.target);
   const FlowState& start = flows_.at_end(c, progress_);
 
   progress_.show("checking the kernels");
   const Stopwatch setup;
   Simulation simulation(*backend, scenario);
   Measurement result{.setup_ms = setup.ms(), .memory_bytes = memory_of(simulation.plan().fields(), api)};
-  result.gate = check_kernels(*backend, simulation, start, c.target);
+  simulation.set_state(start, scenario.steps);
+  if (options.gate && api != Api::cpu) result.gate = check_kernels(*backend, simulation, start, c.target);
 
   progress_.show("checking the projection");
   // Iterations, launches and bytes come from definite steps, so that they do not depend on how many are timed.
@@ -151,6 +153,7 @@ Measurement Bench::measure_step(const Case& c, const BenchOptions& options) {
 }
 
 Measurement Bench::sample_step(const Case& c) {
+  if (!flows_.holds(c)) require_room_for_step(c);
   const FlowState& start = flows_.at_end(c, progress_);
   progress_.show("timing");
   const auto backend = devices_.make_backend(c.target);
