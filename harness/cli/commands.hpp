@@ -10,6 +10,7 @@ void add_benchmark_commands(Command program);
 void add_simulate_command(Command program);
 void add_view_command(Command program);
 void add_report_command(Command program);
+void add_advise_command(Command program);
 
 void add_check_command(Command program);
 void add_scenarios_command(Command program);
@@ -23,6 +24,7 @@ inline void add_commands(Command program) {
   add_simulate_command(program);
   add_view_command(program);
   add_report_command(program);
+  add_advise_command(program);
 
   add_check_command(program);
   add_scenarios_command(program);

@@ -1,0 +1,1 @@
+plumebench_harness_test(advise advise_test.cpp search_test.cpp)
