@@ -44,7 +44,7 @@ function caseOf(stored, record) {
     record,
     step,
     machine: machineName(record.machine),
-    workload: [c.scenario, step ? "step" : "solve", ...overrides].join(" "),
+    workload: [c.scenario, c.stage ?? (step ? "step" : "solve"), ...overrides].join(" "),
     size: gridText(c.grid),
     cells: c.grid.reduce((product, cells) => product * cells, 1),
     method: c.solver.split(":")[0],

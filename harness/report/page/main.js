@@ -6,7 +6,7 @@ function healthFinding() {
   const [failed, ok] = [having("failed"), having("ok")];
   const stalled = ok.filter((c) => c.outcome === "stalled").length;
   const untried = latest.filter((c) => c.status !== "ok" && c.status !== "failed");
-  const example = (c) => `${problemText(c)} (${c.solver} ${c.api} ${c.precision}): ${(c.reason ?? "").replace(/\.?$/, ".")}`;
+  const example = (c) => `${problemText(c)} (${[c.solver, c.api, c.precision].join(" ").trim()}): ${(c.reason ?? "").replace(/\.?$/, ".")}`;
   if (latest.length === 0) return "The records hold no cases.";
   return [
     ok.length === 0 && "No case has a time.",
