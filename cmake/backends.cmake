@@ -2,7 +2,10 @@
 include(CheckLanguage)
 include(CMakeDependentOption)
 
-check_language(CUDA)
+# Looking for nvcc takes seconds.
+if(NOT DEFINED PLUMEBENCH_CUDA OR PLUMEBENCH_CUDA)
+  check_language(CUDA)
+endif()
 cmake_dependent_option(PLUMEBENCH_CUDA "Build the CUDA back end" ON CMAKE_CUDA_COMPILER OFF)
 if(PLUMEBENCH_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})

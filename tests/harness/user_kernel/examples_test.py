@@ -47,7 +47,7 @@ MISTAKES = {
     "gradient.comp": [
         ("y * (width + 1) + x", "cell", "u at"),
         ("p[cell - width]) / h", "p[cell - width]) * h", "v at"),
-        ("if (y > 0) ", "", "all at the boundary"),
+        ("if (y > 0) ", "if (y > 1) ", "v at"),
     ],
     "advect.cu": [
         ("j - dt", "j + dt", "inside"),
