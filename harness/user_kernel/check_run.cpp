@@ -32,7 +32,9 @@ std::unique_ptr<Kernel> compile(const CheckRequest& request, const Source& sourc
   constexpr int kLeastSeconds = 60;
   const Deadline deadline(std::max(request.timeout_s, kLeastSeconds));
   if constexpr (kHasCuda) {
-    if (api == Api::cuda) return compile_cuda(source, request.entry, request.block);
+    constexpr std::array<Int3, 3> kUsualBlocks = {{{256, 1, 1}, {16, 16, 1}, {8, 8, 4}}};
+    const Int3 block = request.block.value_or(kUsualBlocks.at(source.launch_axes() - 1));
+    if (api == Api::cuda) return compile_cuda(source, request.entry, block);
   }
   require_device(devices, api);
   if constexpr (kHasGlsl) return compile_glsl(source, devices);
@@ -107,8 +109,13 @@ class Sitting {
                                .stages = {{.launches = 1, .bytes = bytes_moved(job_, cells)}}}));
       for (const Kernels kernels : {Kernels::plain, Kernels::tuned}) {
         announce(fmt::format("while our {} kernel was timed after it", spelling(kernels)));
-        const auto backend = devices_.make_backend({job_.interface.api, kernels});
-        cases.push_back(case_of(cells, spelling(kernels), measure_ours(*backend, job_, cells, plan, gated)));
+        Measurement ours;
+        try {
+          ours = measure_ours(*devices_.make_backend({job_.interface.api, kernels}), job_, cells, plan, gated);
+        } catch (const std::runtime_error& error) {  // the verdict on the user's kernel stands
+          ours = {.status = Status::skipped, .reason = error.what()};
+        }
+        cases.push_back(case_of(cells, spelling(kernels), ours));
       }
     }
     record_["cases"] = cases;
@@ -194,7 +201,8 @@ Exit run_check(const CheckRequest& request) {
       fail_user_cases(record, reason);
     }
     for (std::size_t i = 0; worker > 0 && passed() && i < record["cases"].size(); ++i) {
-      if (is_ok(record["cases"][i])) add_sample(record["cases"][i], state["record"]["cases"][i]);
+      const Json& again = state["record"]["cases"][i];
+      if (is_ok(record["cases"][i]) && is_ok(again)) add_sample(record["cases"][i], again);
     }
   }
 

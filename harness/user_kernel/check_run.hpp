@@ -13,7 +13,7 @@ struct CheckRequest {
   Description description;
   /// Of a CUDA kernel.
   std::string entry;
-  Int3 block = {16, 16, 1};
+  std::optional<Int3> block;
   /// To check and time on. With none, one that suits the device.
   std::vector<GridChoice> grids;
   bool fixed_size = false;

@@ -71,7 +71,7 @@ void add_build_options(Command command, CheckRequest& request) {
   const auto block = [&request](const std::string& text) {
     const GridChoice counts = parse_grid(text);
     request.block = checked_cells(std::vector<double>(counts.begin(), counts.end()));
-    if (cell_count(request.block) > 1024) throw InputError("a block has at most 1024 threads");
+    if (cell_count(*request.block) > 1024) throw InputError("a block has at most 1024 threads");
   };
   const auto format = [&request](const std::string& text) {
     request.description.formats.push_back(split_assignment(text));
@@ -82,7 +82,7 @@ void add_build_options(Command command, CheckRequest& request) {
         command.option("--prelude", request.source.preludes, "Put this file before the kernel").takes("FILE"),
         command.list("--format", format, "What samplers read: vel=rg16f (default: as many bits as the output)"),
         command.option("--entry", request.entry, "The CUDA kernel (default: the file's only one)").takes("NAME"),
-        command.list("--block", block, "CUDA's block: 256, 16x16 or 8x8x4 (default: 16x16)").takes("SIZE"),
+        command.list("--block", block, "CUDA's block: 128, 32x8, ... (default: 256, 16x16 or 8x8x4)").takes("SIZE"),
         command.option("--threads", request.description.threads, "To launch: nx/2:ny (default: one for each output)")
             .takes("ROLE")}) {
     option.group("Building and launching");

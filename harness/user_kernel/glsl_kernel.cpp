@@ -79,6 +79,9 @@ glsl::Texture make_texture(const Store& store, const Contents& contents, GLint w
   const auto [x, y, z] = contents.extent;
   const auto [channels, type] = transfer_of(store.formats.front());
   const GLenum format = image_formats().at(store.formats.front());
+  const GLint64 most = glsl::gl_integer(store.dimensions == 3 ? GL_MAX_3D_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE);
+  if (std::max({x, y, z}) > most)
+    throw TooLarge(fmt::format("the driver's textures have at most {} texels on an axis", most));
   GLuint name = 0;
   glCreateTextures(store.target, 1, &name);
   if (store.dimensions == 3) {
@@ -154,6 +157,12 @@ class GlslKernel final : public Kernel {
   }
 
   double run(const Int3& groups, int count) override {
+    for (GLuint axis = 0; axis < 3; ++axis) {
+      GLint most = 0;
+      glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &most);
+      if (groups[axis] > most)
+        throw TooLarge(fmt::format("it takes {} groups in a row, and the driver allows {}", groups[axis], most));
+    }
     glUseProgram(program_);
     for (const Loaded& loaded : loaded_) bind(loaded);
     const double ms = timer_->time_ms([&] {

@@ -22,8 +22,8 @@ std::vector<Quantity> result_of(const Task& task) {
       }
       return scalars.empty() ? velocity_in(task.dimensions) : scalars;
     case Stage::buoyancy:
-      return task.layout == Layout::staggered && task.last_face ? std::vector{Quantity::v}
-                                                                : velocity_in(task.dimensions);
+      if (task.inputs.contains(Quantity::v) && !task.inputs.contains(Quantity::u)) return {Quantity::v};
+      return task.is_face(Quantity::v) && task.last_face ? std::vector{Quantity::v} : velocity_in(task.dimensions);
     case Stage::vorticity:
       return curl_in(task.dimensions);
     case Stage::divergence:
@@ -81,9 +81,11 @@ Roles read_roles(const Description& description, Job& job) {
       if (slot.is_field() && is_velocity(slot.quantity) && roles.back().size() > 1) task.last_face = false;
     }
   }
+  int bare_outs = 0;
   for (std::vector<Slot>& slots : roles) {
     for (auto slot = slots.begin(); slot != slots.end(); ++slot) {
       if (slot->kind != Slot::Kind::result) continue;
+      if (++bare_outs > 1) throw InputError("--bind: with several outputs, name each: out.velocity, out.density, ...");
       std::vector<Slot> results;
       for (const Quantity quantity : result_of(task)) results.push_back({Slot::Kind::output, quantity});
       if (results.size() > 1 && task.is_face(results[0].quantity) && task.last_face) {
@@ -164,8 +166,6 @@ Int3 Job::groups(const Int3& cells) const {
   for (const std::size_t output : outputs) {
     for (int axis = 0; axis < 3; ++axis) count[axis] = std::max(count[axis], extent_of(output, cells)[axis]);
   }
-  const bool flat =
-      interface.group[1] * interface.group[2] == 1 && std::ranges::none_of(interface.stores, &Store::is_texture);
   if (flat) count = {static_cast<int>(cell_count(count)), 1, 1};
   if (!threads.empty()) count = {1, 1, 1};
   for (std::size_t axis = 0; axis < threads.size(); ++axis) {
@@ -185,8 +185,7 @@ int dimensions_of(const Description& description, const Interface& interface, co
   const bool names_z = std::ranges::any_of(description.bindings, [](const auto& binding) {
     return std::ranges::any_of(tokens_of(binding.second), [](const auto& word) { return word == "nz" || word == "w"; });
   });
-  const bool reads_z = !source.after({"gl_GlobalInvocationID", ".", "z"}).empty();
-  return interface.group[2] > 1 || names_z || reads_z ? 3 : 2;
+  return interface.group[2] > 1 || names_z || source.launch_axes() == 3 ? 3 : 2;
 }
 
 bool is_unused(const Variable& variable, const Interface& interface, const Source& source) {
@@ -228,6 +227,7 @@ Job make_job(const Description& description, Interface interface, const Source& 
   choose_formats(job, description.formats, source);
   for (std::size_t index = 0; index < variables.size(); ++index) fit_slots(job, index);
   choose_sampling(description, source, job);
+  job.flat = source.launch_axes() == 1;
   if (!description.threads.empty()) job.threads = parse_role(description.threads, job.task.dimensions);
   if (job.threads.size() > 3 || std::ranges::any_of(job.threads, [](auto& slot) { return slot.formula.empty(); })) {
     throw InputError("--threads needs up to three formulas, such as nx/2:ny");

@@ -35,6 +35,8 @@ struct Job {
   bool cubic = false;
   /// A half-sweep that is told its colour, and is to be tried on both.
   bool both_colours = false;
+  /// The kernel finds its cell from one index.
+  bool flat = false;
   std::vector<Slot> threads;
   /// The parameters that the kernel is given or was said to hold.
   std::set<std::string> stated;

@@ -70,7 +70,7 @@ struct Contents {
   std::vector<std::byte> bytes;
 };
 
-/// Everything here throws DeviceError.
+/// Everything here throws DeviceError, or TooLarge past a limit of the driver.
 class Kernel {
  public:
   Kernel() = default;

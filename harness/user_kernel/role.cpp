@@ -28,7 +28,8 @@ std::vector<Quantity> quantities_named(const std::string& word, int dimensions) 
 [[noreturn]] void refuse(const std::string& word) {
   Words roles = {"out", "velocity", "vorticity"};
   for (const Words& more : {spellings(Quantity{}), kSizeNames}) roles.insert(roles.end(), more.begin(), more.end());
-  if (std::ranges::count(roles, word) > 0) throw InputError(fmt::format("'{}' cannot be part of a formula", word));
+  if (std::ranges::count(roles, word) > 0)
+    throw InputError(fmt::format("'{}' cannot be part of a formula; colons separate channels", word));
   for (const auto& [name, value] : distinct_parameters()) roles.emplace_back(name);
   throw InputError(fmt::format("unknown role '{}'; {}", word, suggestion(word, roles)));
 }

@@ -125,6 +125,17 @@ Tokens Source::after(const std::vector<std::string>& sequence) const {
   return {std::ranges::search(tokens_, sequence).end(), tokens_.end()};
 }
 
+int Source::launch_axes() const {
+  int axes = 1;
+  for (std::size_t at = 0; at + 2 < tokens_.size(); ++at) {
+    if (tokens_[at] != "gl_GlobalInvocationID" && tokens_[at] != "gl_WorkGroupID" && tokens_[at] != "blockIdx")
+      continue;
+    const std::string swizzle = tokens_[at + 1] == "." ? tokens_[at + 2] : "";
+    axes = std::max(axes, swizzle == "x" ? 1 : swizzle.ends_with('z') ? 3 : 2);
+  }
+  return axes;
+}
+
 void Source::expand(const std::string& word, std::set<std::string>& words) const {
   const auto macro = macros_.find(word);
   if (!words.insert(word).second || macro == macros_.end()) return;

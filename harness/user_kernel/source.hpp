@@ -47,6 +47,8 @@ class Source {
   [[nodiscard]] Tokens after(const std::vector<std::string>& sequence) const;
   /// The words of every statement that has both `keyword` and `name`, with macros expanded.
   [[nodiscard]] std::set<std::string> words_declaring(const std::string& keyword, const std::string& name) const;
+  /// How many axes of its launch the kernel reads its position on: 1, 2 or 3.
+  [[nodiscard]] int launch_axes() const;
 
  private:
   void add_file(const std::filesystem::path& path, const SourceOptions& options);

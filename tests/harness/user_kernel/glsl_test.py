@@ -5,6 +5,7 @@ import re
 import unittest
 
 import jsonschema
+from browser import open_browser
 from kernels import ROOT, KernelTest, command_of
 
 IMAGES = """
@@ -87,7 +88,7 @@ class Conventions(KernelTest):
         self.assertIn("holds no output", self.check(command, 1))
 
     def test_a_size_that_is_built_in(self):
-        self.write("k.comp", """layout(local_size_x = 8, local_size_y = 8) in;
+        self.write("k.comp", """layout(local_size_x = 1) in;
           layout(std430) buffer A { float vel[512]; };
           layout(std430) buffer B { float div[256]; };
           float at(ivec2 c, int k) { c = clamp(c, 0, 15); return vel[2 * (16 * c.y + c.x) + k]; }
@@ -162,6 +163,8 @@ class Usage(KernelTest):
                 "--bind vel=velocity,result=out,n=1/0": "comes to inf",
                 "--bind vel=velocity,result=out,n=1+": "not a role or a formula",
                 "--bind vel=velocity,result=out,n=1,n=1": "bound twice",
+                "--bind vel=velocity,result=out:out,n=1": "name each",
+                "--bind vel=velocity,result=out,n=1 --grid 100000x2": "texels on an axis",
                 "--bind vel": "not NAME=VALUE",
                 "--bind vel=velocity,result=out,n=1 --grid 8x8x8": "'vel' is 2D",
                 "--bind vel=velocity,result=out,n=1 --grid 1000000": "too large",
@@ -187,6 +190,16 @@ class Usage(KernelTest):
         schema = jsonschema.Draft7Validator(json.loads((ROOT / "results" / "record.schema.json").read_text()))
         for name in ("old.json", "new.json"):
             schema.validate(json.loads((self.folder / name).read_text()))
+
+    def test_the_report_shows_it_beside_ours(self):
+        self.example("jacobi.comp", options="-o r.json --workers 1")
+        self.plumebench("report r.json -o r.html")
+        with open_browser() as browser:
+            browser.get((self.folder / "r.html").as_uri())
+            drawn = browser.execute_script("return Chart.getChart(document.querySelector('#yours canvas')).data.datasets[0].data")
+            self.assertEqual(browser.get_log("browser"), [])
+        cases = json.loads((self.folder / "r.json").read_text())["cases"]
+        self.assertEqual([bar["x"] for bar in drawn], [c["time_ms"]["median"] for c in cases])
 
 
 if __name__ == "__main__":
