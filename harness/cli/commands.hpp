@@ -6,6 +6,7 @@
 namespace plumebench::harness {
 
 void add_benchmark_commands(Command program);
+void add_record_commands(Command program);
 
 void add_simulate_command(Command program);
 void add_view_command(Command program);
@@ -20,6 +21,7 @@ void add_devices_command(Command program);
 /// In the order of the help.
 inline void add_commands(Command program) {
   add_benchmark_commands(program);
+  add_record_commands(program);
 
   add_simulate_command(program);
   add_view_command(program);

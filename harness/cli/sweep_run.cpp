@@ -77,10 +77,7 @@ void skip_what_needs_a_gpu(std::vector<Case>& cases, const Supervisor& superviso
 Exit conclude(RecordFile& file, Exit status) {
   const Json& cases = file.record()["cases"];
   const bool in_vain = !cases.empty() && std::ranges::none_of(cases, is_ok);
-  const fs::path path = file.finish(status == Exit::ok && !in_vain);
-  fmt::print("\nRecord: {}\n", printable(path.string()));
-  if (path != file.output())
-    fmt::print("This run failed, so {} was kept as it was.\n", printable(file.output().string()));
+  fmt::print("\n{}", file.finish(status == Exit::ok && !in_vain));
   if (status == Exit::ok && in_vain) throw InputError("no case could be run: " + cases.front().value("reason", ""));
   return status;
 }

@@ -110,6 +110,19 @@ Json read_record(const std::filesystem::path& path) {
   }
 }
 
+std::string overrides_of(const Json& c) {
+  std::vector<std::string> settings;
+  for (const auto& [key, value] : member(c, "overrides").items()) settings.push_back(key + "=" + text_or(value));
+  return fmt::format("{}", fmt::join(settings, " "));
+}
+
+std::optional<double> uncertainty_ms(const Json& c) {
+  const Json& interval = member(c, "time_ms", "interval");
+  if (interval.size() != 2) return std::nullopt;
+  const double median = c["time_ms"]["median"];
+  return std::max(median - interval[0].get<double>(), interval[1].get<double>() - median);
+}
+
 std::string hardware_of(const Json& record, const std::string& backend) {
   const Json& devices = member(record, "machine", "devices");
   const auto name = [&](const std::string& api) { return text_or(member(devices, api, "name"), "an unnamed device"); };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "harness/record/json.hpp"
 
@@ -17,6 +18,12 @@ constexpr std::size_t kMaxRecordBytes = std::size_t{256} << 20;
 Json read_record(const std::filesystem::path& path);
 
 inline bool is_ok(const Json& c) { return member(c, "status") == "ok"; }
+
+/// Such as "dt=0.1 steps=4".
+std::string overrides_of(const Json& c);
+
+/// From the median to the further end of its interval, if it has one.
+std::optional<double> uncertainty_ms(const Json& c);
 
 /// The card or CPU that a back end ran on. Times can be compared only if this is the same.
 std::string hardware_of(const Json& record, const std::string& backend);

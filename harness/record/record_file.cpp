@@ -9,6 +9,7 @@
 #include "harness/files/output.hpp"
 #include "harness/record/reader.hpp"
 #include "harness/scenario/input.hpp"
+#include "harness/scenario/names.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -109,14 +110,15 @@ void RecordFile::add(Json c, const Json& devices) {
   if (!fs::is_other(working_)) save_to(working_);
 }
 
-fs::path RecordFile::finish(bool went_well) {
+std::string RecordFile::finish(bool went_well) {
   if (working_ != output_ && !went_well && !is_record_without_times(output_)) {
     save_to(working_);
-    return working_;
+    return fmt::format("Record: {}\nThat did not go well, so {} was kept as it was.\n", printable(working_.string()),
+                       printable(output_.string()));
   }
   save_to(output_);
   if (working_ != output_) fs::remove(working_);
-  return output_;
+  return fmt::format("Record: {}\n", printable(output_.string()));
 }
 
 void RecordFile::save_to(const fs::path& path) const {

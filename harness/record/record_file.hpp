@@ -30,8 +30,8 @@ class RecordFile {
   /// Saves at once. `devices` is the record's `machine.devices`, as now known.
   void add(Json c, const Json& devices);
 
-  /// Gives the path at which the record ended up.
-  std::filesystem::path finish(bool went_well);
+  /// Gives the lines that tell the user where the record ended up.
+  std::string finish(bool went_well);
 
  private:
   void take_over(const Json& earlier);

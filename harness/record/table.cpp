@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "harness/record/reader.hpp"
 #include "harness/record/text_table.hpp"
 
 namespace plumebench::harness {
@@ -13,13 +14,6 @@ namespace {
 
 constexpr const char* kNone = "-";
 
-/// Three significant digits, without an exponent.
-std::string figure(double value) {
-  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6) : 0;
-  return fmt::format("{:.{}f}", value, decimals);
-}
-std::string error_figure(double value) { return value == 0 ? "0" : fmt::format("{:.1e}", value); }
-std::string count_figure(double value) { return fmt::format("{:.{}f}", value, value == std::floor(value) ? 0 : 1); }
 std::string percentage(double share) { return fmt::format("{:.0f}%", 100 * share); }
 std::string billions(double value) { return figure(value / 1e9); }
 std::string millions(double value) { return figure(value / 1e6); }
@@ -28,11 +22,7 @@ std::string axis_value(const Json& c, const std::string& axis) {
   if (!c.contains(axis)) return "";
   if (axis == "grid") return fmt::format("{}", fmt::join(c[axis].get<std::vector<int>>(), "x"));
   if (axis == "backend" && c["software"] == true) return c[axis].get<std::string>() + " (software)";
-  if (axis == "overrides") {
-    std::vector<std::string> settings;
-    for (const auto& [key, value] : c[axis].items()) settings.push_back(key + "=" + value.get<std::string>());
-    return fmt::format("{}", fmt::join(settings, " "));
-  }
+  if (axis == "overrides") return overrides_of(c);
   const bool gpu_only = axis == "kernels" || axis == "storage" || axis == "rounding";
   return gpu_only && c["backend"] == "cpu" ? kNone : c[axis].get<std::string>();
 }
@@ -59,15 +49,11 @@ void add_numbers(std::vector<Column>& columns, const Json& rows, const char* hea
   if (std::ranges::count(column.cells, kNone) < std::ssize(rows)) columns.push_back(std::move(column));
 }
 
-/// The further end of each median's interval, as a share of the median.
 void add_intervals(std::vector<Column>& columns, const Json& cases) {
   Json rows = Json::array();
   for (const Json& c : cases) {
     Json& row = rows.emplace_back(Json::object());
-    if (const Json& interval = member(c, "time_ms", "interval"); interval.size() == 2) {
-      const double median = c["time_ms"]["median"];
-      row["share"] = std::max(median - interval[0].get<double>(), interval[1].get<double>() - median) / median;
-    }
+    if (const std::optional<double> ms = uncertainty_ms(c)) row["share"] = *ms / c["time_ms"].value("median", 0.0);
   }
   add_numbers(columns, rows, "+-", "/share",
               [](double share) { return fmt::format("{:.{}f}%", 100 * share, share < 0.1 ? 1 : 0); });

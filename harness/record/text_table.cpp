@@ -3,10 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "harness/scenario/names.hpp"
 
 namespace plumebench::harness {
+
+std::string figure(double value) {
+  const int decimals = value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 6) : 0;
+  return fmt::format("{:.{}f}", value, decimals);
+}
+std::string error_figure(double value) { return value == 0 ? "0" : fmt::format("{:.1e}", value); }
+std::string count_figure(double value) { return fmt::format("{:.{}f}", value, value == std::floor(value) ? 0 : 1); }
+std::string change_figure(double share) { return fmt::format("{:+.1f}%", 100 * share); }
 
 std::vector<std::string> aligned_lines(const std::vector<Column>& columns) {
   std::vector<std::string> lines(1 + columns.front().cells.size());

@@ -14,6 +14,13 @@ struct Column {
   std::vector<std::string> cells;
 };
 
+/// Three significant digits, without an exponent.
+std::string figure(double value);
+std::string error_figure(double value);
+std::string count_figure(double value);
+/// Such as "+3.1%".
+std::string change_figure(double share);
+
 /// The headings, then one line for each row.
 std::vector<std::string> aligned_lines(const std::vector<Column>& columns);
 

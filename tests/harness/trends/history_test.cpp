@@ -52,5 +52,28 @@ TEST(Trends, KeepMachinesApartAndFollowErrorsToo) {
   }
 }
 
+using History = Workspace;
+
+TEST_F(History, PrintsTheStepAndGatesOnlyAgainstAPinnedBaseline) {
+  std::filesystem::create_directories("h/deeper");
+  const std::vector<Json> records = days(12, [](int day) { return day < 7 ? 1 : 1.2; });
+  for (std::size_t day = 0; day < records.size(); ++day) {
+    write((day % 2 == 0 ? "h/" : "h/deeper/") + std::to_string(day) + ".json", records[day].dump());
+  }
+  write("h/notes.txt", "not a record");
+  const Result result = plumebench("history h");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.out, HasSubstr("a: time stepped +20.0% at commit c7"));
+  EXPECT_EQ(Json::parse(plumebench("history h --format json").out)["trends"][0]["steps"][0]["previous_commit"], "c6");
+  EXPECT_EQ(plumebench("history h --baseline h/0.json").status, 1);
+  EXPECT_EQ(plumebench("history h --baseline h/0.json --threshold 25%").status, 0);
+  EXPECT_EQ(plumebench("history h --baseline h/8.json").status, 0);
+
+  write("other.json", record_of({ok_case("a", {1})}, 0, "Card B").dump());
+  EXPECT_EQ(plumebench("history h --baseline other.json").status, 2);
+  write("h/cut.json", "{");
+  EXPECT_THAT(plumebench("history h").err, HasSubstr("h/cut.json: truncated"));
+}
+
 }  // namespace
 }  // namespace plumebench::test

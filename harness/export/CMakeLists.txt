@@ -1,0 +1,1 @@
+plumebench_harness_sources(LIGHT tables.cpp trackers.cpp)
