@@ -16,11 +16,12 @@ if [[ -z ${SLURM_ARRAY_TASK_ID:-} || $# -lt 2 ]]; then
   exit 2
 fi
 count=$SLURM_ARRAY_TASK_COUNT
-if ((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1 != count)); then
+first=${SLURM_ARRAY_TASK_MIN:?}
+if ((SLURM_ARRAY_TASK_MAX - first + 1 != count)); then
   echo "The array must be one range with no gaps, such as --array=1-4" >&2
   exit 2
 fi
-shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))
+shard=$((SLURM_ARRAY_TASK_ID - first + 1))
 
 # The checks run on the host. Where Slurm does not confine a task, OpenMP would take every core of the node.
 [[ -z ${SLURM_CPUS_PER_TASK:-} ]] || export OMP_NUM_THREADS=${OMP_NUM_THREADS:-$SLURM_CPUS_PER_TASK}
