@@ -13,6 +13,6 @@ void choose_formats(Job& job, const Assignments& formats, const Source& source);
 
 /// Makes a variable and its slots agree: one formula fills a vector, and an array of scalars interleaves several
 /// fields.
-void fit_slots(Job& job, std::size_t variable);
+void fit_slots(Job& job, std::size_t index);
 
 }  // namespace plumebench::harness::user

@@ -86,7 +86,7 @@ std::string describe(const Job& job) {
                               : name == "epsilon" && task.any_small_epsilon
                                   ? "up to 1e-4"
                                   : fmt::format("{:g}", task.parameters.at(name));
-    (job.stated.contains(name) ? given : assumed).push_back(name + " " + value);
+    (job.stated.contains(name) ? given : assumed).push_back(fmt::format("{} {}", name, value));
   }
   if (!given.empty()) text += fmt::format(". With {}", fmt::join(given, ", "));
   if (!assumed.empty()) text += fmt::format(". Not bound or set, so taken as {}", fmt::join(assumed, ", "));

@@ -42,7 +42,7 @@ struct Job {
   std::set<std::string> stated;
 
   /// How a variable's values are stored.
-  [[nodiscard]] Format format_of(std::size_t variable) const;
+  [[nodiscard]] Format format_of(std::size_t index) const;
   [[nodiscard]] Int3 extent_of(std::size_t variable, const Int3& cells) const;
   [[nodiscard]] Int3 groups(const Int3& cells) const;
 };

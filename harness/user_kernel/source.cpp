@@ -122,7 +122,8 @@ void Source::add_line(Line line) {
 std::size_t Source::count(const std::string& word) const { return std::ranges::count(tokens_, word); }
 
 Tokens Source::after(const std::vector<std::string>& sequence) const {
-  return {std::ranges::search(tokens_, sequence).end(), tokens_.end()};
+  const auto found = std::search(tokens_.begin(), tokens_.end(), sequence.begin(), sequence.end());
+  return {found == tokens_.end() ? found : found + std::ssize(sequence), tokens_.end()};
 }
 
 int Source::launch_axes() const {
