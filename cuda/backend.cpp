@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "cuda/passes.hpp"
+#include "solvers/tiling.hpp"
 
 namespace plumebench::cuda {
 namespace {
@@ -20,7 +21,9 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] bool fuses(const Pass& pass) const override {
     const auto has_kernel = [](const auto& concrete) {
-      if constexpr (requires { has_fused_kernel(concrete); }) return has_fused_kernel(concrete);
+      if constexpr (requires { has_pipeline(concrete); }) {
+        return concrete.system.level.op.grid.dimensions == 2 ? fits_patches(concrete) : has_pipeline(concrete);
+      }
       return false;
     };
     return device_.tuned() && std::visit(has_kernel, pass);
@@ -35,9 +38,10 @@ class CudaBackend final : public Backend {
   }
 
   Progress progress(const Field& residual_squares) override {
-    if (!device_.memory.has_progress(residual_squares)) return Backend::progress(residual_squares);
+    if (!device_.memory.has_loop(residual_squares)) return Backend::progress(residual_squares);
     Progress progress;
-    check(cudaMemcpy(&progress, device_.memory.progress(residual_squares), sizeof progress, cudaMemcpyDeviceToHost),
+    check(cudaMemcpy(&progress, &device_.memory.loop(residual_squares)->progress, sizeof progress,
+                     cudaMemcpyDeviceToHost),
           "reading a solve's progress");
     return progress;
   }

@@ -1,4 +1,5 @@
-// A program as one graph. A loop is `decide; WHILE { body; decide; IF { mirrored body; decide } }; IF { swap back }`.
+// A program as one graph. A conditional node costs as much as several launches, so the bodies that a loop is expected
+// to run are laid out in a row, as kernels that do nothing once it has ended. A WHILE node takes any more.
 #include "cuda/kernels/launch.cuh"
 
 #if CUDART_VERSION < 13000  // where the plain names lack the parameter for edge data
@@ -13,28 +14,23 @@ using Graph = Handle<cudaGraph_t, cudaGraphDestroy>;
 using Executable = Handle<cudaGraphExec_t, cudaGraphExecDestroy>;
 using Condition = cudaGraphConditionalHandle;
 
-enum class Moment { first, after_body, after_mirrored_body };
-
 struct Decision {
   StopRule rule;
-  Progress* progress;
+  LoopState* state;
   const float* residual_squares;
   const float* reference_squares;
-  bool swaps;
-  Moment moment;
   Condition repeats;
-  Condition runs_mirrored_body;
-  Condition swaps_back;
+  bool first;
+  bool swaps_back_if_last;
 };
 
-__global__ void decide(const __grid_constant__ Decision d) {
-  await_earlier_kernels();
-  const bool goes_on =
-      keep_going(d.rule, *d.progress, d.moment == Moment::first, *d.residual_squares, *d.reference_squares);
+__global__ void decide(const __grid_constant__ Decision d, Turn turn) {
+  if (!turn.await()) return;
+  Progress& progress = d.state->progress;
+  const bool goes_on = keep_going(d.rule, progress, d.first, *d.residual_squares, *d.reference_squares);
+  d.state->running = goes_on;
+  d.state->swaps_back = d.swaps_back_if_last;
   cudaGraphSetConditional(d.repeats, goes_on);
-  if (!d.swaps) return;
-  if (d.moment == Moment::after_body) cudaGraphSetConditional(d.runs_mirrored_body, goes_on);
-  cudaGraphSetConditional(d.swaps_back, d.moment == Moment::after_body);
 }
 
 /// Appends nodes to a graph, each after the last.
@@ -42,29 +38,23 @@ class Chain {
  public:
   Chain(Device& device, Backend& backend, cudaGraph_t graph) : device_(device), backend_(backend), graph_(graph) {}
 
-  /// Preparing may allocate, which capturing forbids, so launches wait here until `flush`.
-  void add(const Pass& pass) { waiting_.push_back(backend_.prepare(pass)); }
+  void add(const Pass& pass, const bool* condition = nullptr) { enqueue(backend_.prepare(pass), condition); }
 
   void add(const Loop& loop) {
+    LoopState* state = device_.memory.loop(loop.residual_squares);
     Decision decision{.rule = loop.rule,
-                      .progress = device_.memory.progress(loop.residual_squares),
+                      .state = state,
                       .residual_squares = device_.memory.data<float>(loop.residual_squares),
-                      .reference_squares = device_.memory.data<float>(loop.reference_squares),
-                      .swaps = !loop.mirrored_body.empty(),
-                      .repeats = make_condition()};
-    if (decision.swaps) decision.swaps_back = make_condition();
-    add({}, decision, Moment::first);
+                      .reference_squares = device_.memory.data<float>(loop.reference_squares)};
+    check(cudaGraphConditionalHandleCreate(&decision.repeats, graph_), "making a graph's condition");
+    add_check(loop, decision, 0, nullptr);
+    for (int done = 0; done < loop.expected_bodies; ++done) add_body(loop, decision, done, &state->running);
 
-    Chain body = branch(decision.repeats, cudaGraphCondTypeWhile);
-    if (decision.swaps) decision.runs_mirrored_body = body.make_condition();
-    body.add(loop.body, decision, Moment::after_body);
-    if (!decision.swaps) return;
-    body.branch(decision.runs_mirrored_body, cudaGraphCondTypeIf)
-        .add(loop.mirrored_body, decision, Moment::after_mirrored_body);
-
-    Chain swap_back = branch(decision.swaps_back, cudaGraphCondTypeIf);
-    for (const Pass& pass : loop.swap_back) swap_back.add(pass);
-    swap_back.flush();
+    Chain rest = repeat_while(decision.repeats);
+    rest.add_body(loop, decision, loop.expected_bodies, nullptr);
+    if (!loop.mirrored_body.empty()) rest.add_body(loop, decision, loop.expected_bodies + 1, &state->running);
+    rest.flush();
+    for (const Pass& pass : loop.swap_back) add(pass, &state->swaps_back);
   }
 
   void flush() {
@@ -88,24 +78,32 @@ class Chain {
   }
 
  private:
-  void add(const Passes& passes, Decision decision, Moment moment) {
-    for (const Pass& pass : passes) add(pass);
-    decision.moment = moment;
-    waiting_.push_back(launch_of(device_, decide, {.blocks = 1, .threads = 1}, decision));
+  /// Preparing may allocate, which capturing forbids, so launches wait until `flush`.
+  void enqueue(Launch launch, const bool* condition) {
+    waiting_.emplace_back([&device = device_, launch = std::move(launch), condition] {
+      device.condition = condition;
+      launch();
+      device.condition = nullptr;
+    });
+  }
+
+  void add_check(const Loop& loop, Decision decision, int done, const bool* condition) {
+    decision.first = done == 0;
+    decision.swaps_back_if_last = loop.swaps_back_after(done);
+    enqueue(launch_of(device_, decide, {.blocks = 1, .threads = 1}, decision), condition);
+  }
+
+  void add_body(const Loop& loop, const Decision& decision, int done, const bool* condition) {
+    for (const Pass& pass : loop.body_after(done)) add(pass, condition);
+    add_check(loop, decision, done + 1, condition);
+  }
+
+  /// Appends a WHILE node, and gives its body.
+  Chain repeat_while(Condition condition) {
     flush();
-  }
-
-  Condition make_condition() const {
-    Condition condition = 0;
-    check(cudaGraphConditionalHandleCreate(&condition, graph_), "making a graph's condition");
-    return condition;
-  }
-
-  /// Appends a conditional node, and gives its body.
-  Chain branch(Condition condition, cudaGraphConditionalNodeType type) {
     cudaGraphNodeParams parameters = {cudaGraphNodeTypeConditional};
     parameters.conditional.handle = condition;
-    parameters.conditional.type = type;
+    parameters.conditional.type = cudaGraphCondTypeWhile;
     parameters.conditional.size = 1;
     cudaGraphNode_t node = nullptr;
     check(cudaGraphAddNode(&node, graph_, last_.data(), nullptr, last_.size(), &parameters),

@@ -39,7 +39,7 @@ std::size_t stored_bytes(const Field& field) { return padded_count(field) * byte
 
 struct Memory::Buffers {
   std::map<int, Buffer<unsigned>> fields;
-  std::map<int, Buffer<Progress>> loops;
+  std::map<int, Buffer<LoopState>> loops;
   Buffer<Tally> tally = make_buffer<Tally>(1);
 };
 
@@ -69,11 +69,11 @@ void* Memory::address(const Field& field) const { return buffers_->fields.at(fie
 
 Tally* Memory::tally() { return buffers_->tally.data().get(); }
 
-Progress* Memory::progress(const Field& residual_squares) {
-  if (!has_progress(residual_squares)) buffers_->loops[residual_squares.id] = make_buffer<Progress>(1);
+LoopState* Memory::loop(const Field& residual_squares) {
+  if (!has_loop(residual_squares)) buffers_->loops[residual_squares.id] = make_buffer<LoopState>(1);
   return buffers_->loops.at(residual_squares.id).data().get();
 }
 
-bool Memory::has_progress(const Field& residual_squares) const { return buffers_->loops.contains(residual_squares.id); }
+bool Memory::has_loop(const Field& residual_squares) const { return buffers_->loops.contains(residual_squares.id); }
 
 }  // namespace plumebench::cuda

@@ -11,6 +11,13 @@ struct Tally {
   unsigned finished_blocks;
 };
 
+struct LoopState {
+  /// Conditions of launches.
+  bool running = false;
+  bool swaps_back = false;
+  Progress progress;
+};
+
 class Memory {
  public:
   explicit Memory(cudaStream_t stream);
@@ -28,8 +35,8 @@ class Memory {
 
   Tally* tally();
   /// Of the loop with this `residual_squares`, made on first use.
-  Progress* progress(const Field& residual_squares);
-  [[nodiscard]] bool has_progress(const Field& residual_squares) const;
+  LoopState* loop(const Field& residual_squares);
+  [[nodiscard]] bool has_loop(const Field& residual_squares) const;
 
  private:
   struct Buffers;  // keeps Thrust, which is slow to compile, in one file

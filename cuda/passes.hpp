@@ -16,6 +16,8 @@ struct Device {
   /// In a graph, a kernel that follows another may take its place on the card while that one still runs.
   bool overlaps_launches = false;
   bool follows_kernel = false;
+  /// A flag on the card, or null. Kernels that are launched meanwhile do nothing if they find it false.
+  const bool* condition = nullptr;
 
   [[nodiscard]] bool tuned() const { return kernels == Kernels::tuned; }
 };
@@ -38,11 +40,14 @@ Launch prepare(Device& device, const Smooth& pass);
 Launch prepare(Device& device, const Transform& pass);
 Launch prepare(Device& device, const Copy& pass);
 
-/// Jacobi with more than one sweep.
+/// The fused kernels of 2D and of 3D.
+Launch prepare_patches(Device& device, const Jacobi& pass);
+Launch prepare_patches(Device& device, const Smooth& pass);
 Launch prepare_pipeline(Device& device, const Jacobi& pass);
+Launch prepare_pipeline(Device& device, const Smooth& pass);
 
-bool has_fused_kernel(const Jacobi& pass);
-bool has_fused_kernel(const Smooth& pass);
+bool has_pipeline(const Jacobi& pass);
+bool has_pipeline(const Smooth& pass);
 
 /// The whole program as one graph, whose loops are decided on the card.
 Launch prepare_graph(Device& device, Backend& backend, const Program& program);

@@ -41,6 +41,7 @@ Kernel::Kernel(const Device& device, std::string file) : device_(device), file_(
   define("FIRST_OUTPUT", kFirstOutput).define("FIRST_TABLE", kFirstTable).define("PARTIAL_SUMS", kPartialSums);
   define("WARPS", device.context.has_warps() ? 1 : 0);
   define("NATIVE_ROUNDING", device.options.rounding == Rounding::native ? 1 : 0);
+  uniform("zero", 0).uniform("minus_one", -1.0);
 }
 
 Kernel& Kernel::define(const std::string& name, int value) {

@@ -4,7 +4,7 @@
 namespace plumebench::glsl {
 namespace {
 
-/// What smooth.comp's table of planes holds.
+/// What smooth_pipeline.comp's table of planes holds.
 constexpr int kMaxSmoothPlanes = 256;
 
 Kernel system_kernel(const Device& device, const char* file, const System& system) {
@@ -15,47 +15,47 @@ Kernel system_kernel(const Device& device, const char* file, const System& syste
   return kernel;
 }
 
-/// 3D groups exchange through shared memory, of which OpenGL promises only 32 KiB.
-Pipeline pipeline_for(const Device& device, const Grid& grid, int reach) {
-  const int processors = device.context.processors();
-  if (grid.dimensions == 2) {
-    const int groups = device.context.info().software ? 1 : 8;
-    return {.reach = reach, .processors = processors, .resident_groups = 2 * groups, .saturating_groups = groups};
-  }
-  const bool roomy = gl_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE) >= GLint64{48} * 1024;
-  return {.threads = roomy ? 384 : 256, .reach = reach, .processors = processors};
-}
+bool is_flat(const auto& pass) { return pass.system.level.op.grid.dimensions == 2; }
 
-Launch over_tiles(Kernel& kernel, const Grid& grid, const Pipeline& pipeline) {
-  const Tiling tiling = choose_tiling(grid, pipeline);
-  kernel.define("REACH", pipeline.reach).define("MARGIN_AT_SIDES", pipeline.margin_at_sides ? 1 : 0);
+/// Groups exchange through shared memory, of which OpenGL promises only 32 KiB; without warps they need more of it.
+template <class Fused>
+Launch over_tiles(const Device& device, Kernel& kernel, const Fused& pass, Pipeline pipeline) {
+  const Grid& grid = pass.system.level.op.grid;
+  const Overlap overlap = overlap_of(pass);
+  pipeline.processors = device.context.processors();
+  pipeline.threads = gl_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE) >= GLint64{48} * 1024 ? 384 : 256;
+  const Patches patches{device.context.has_warps() ? 512 : 256, pipeline.processors};
+  const Tiling tiling = is_flat(pass) ? choose_tiling(grid, overlap, patches) : choose_tiling(grid, overlap, pipeline);
+
+  is_flat(pass) ? kernel.uniform("sweeps", pass.sweeps) : kernel.define("SWEEPS", pass.sweeps);
+  kernel.define("ROWS", tiling.thread_rows).uniform("margins", {overlap.margin(0), overlap.margin(1), 0});
   kernel.uniform("tile_threads", {tiling.lanes, tiling.rows, 1});
   kernel.uniform("tile_origin", tiling.origin).uniform("tile_stride", tiling.stride);
-  return kernel.over_groups(tiling.groups, {pipeline.threads, 1, 1});
+  return kernel.over_groups(tiling.groups, {is_flat(pass) ? tiling.lanes * tiling.rows : pipeline.threads, 1, 1});
 }
 
 }  // namespace
 
 bool has_fused_kernel(const Device& device, const Pass& pass) {
-  const auto jacobi = [](const Jacobi& p) {
-    return can_pipeline(p) && p.sweeps <= (p.system.level.op.grid.dimensions == 2 ? 8 : 4);
-  };
-  const auto smooth = [](const Smooth& p) { return can_pipeline(p) && p.sweeps <= 2; };
+  const auto jacobi = [](const Jacobi& p) { return is_flat(p) ? fits_patches(p) : can_tile(p) && p.sweeps <= 4; };
+  const auto smooth = [](const Smooth& p) { return is_flat(p) ? fits_patches(p) : can_tile(p) && p.sweeps <= 2; };
   return device.tuned() && std::visit(Overloaded{jacobi, smooth, [](const auto&) { return false; }}, pass);
 }
 
 Launch prepare(const Device& device, const Jacobi& pass) {
   const Operator& op = pass.system.level.op;
   const bool fused = pass.sweeps > 1;
-  Kernel kernel = system_kernel(device, fused ? "jacobi_pipeline.comp" : "jacobi.comp", pass.system);
+  Kernel kernel = system_kernel(device,
+                                !fused          ? "jacobi.comp"
+                                : is_flat(pass) ? "jacobi_patch.comp"
+                                                : "jacobi_pipeline.comp",
+                                pass.system);
   kernel.ghosts("ghosts", {&op.ghosts, 1}).input("FROM", pass.from).output("TO", pass.to);
   kernel.uniform("inverse_divisor", 1 / (2 * op.grid.dimensions + op.shift));
   if (!fused) return kernel.over_outputs();
 
-  Pipeline pipeline = pipeline_for(device, op.grid, pass.sweeps);
-  pipeline.margin_at_sides = pipeline.rows_in_warps = true;
   kernel.define("SIGNED_IMAGES", has_signed_images(op) ? 1 : 0);
-  return over_tiles(kernel, op.grid, pipeline);
+  return over_tiles(device, kernel, pass, {.rows_in_warps = true});
 }
 
 Launch prepare(const Device& device, const HalfSweep& pass) {
@@ -91,28 +91,25 @@ Launch prepare(const Device& device, const Measure& pass) {
 }
 
 Launch prepare(const Device& device, const Smooth& pass) {
-  const Grid& grid = pass.system.level.op.grid;
-  const int residual = takes_residual(pass) ? 1 : 0;
-  Kernel kernel = system_kernel(device, "smooth.comp", pass.system);
+  Kernel kernel = system_kernel(device, is_flat(pass) ? "smooth_patch.comp" : "smooth_pipeline.comp", pass.system);
   kernel.input("FROM", pass.from).input("CORRECTION", pass.correction);
   kernel.output("TO", pass.to).output("COARSE_RHS", pass.coarse_rhs).sums(pass.residual_squares, pass.rhs_squares);
-  kernel.define("HALF_SWEEPS", 2 * pass.sweeps)
-      .define("RESIDUAL", residual)
-      .define("RHS_SQUARES", pass.rhs_squares ? 1 : 0);
-  kernel.define("MAX_PLANES", kMaxSmoothPlanes).uniform("weight", pass.weight);
-
-  Pipeline pipeline = pipeline_for(device, grid, 2 * pass.sweeps + residual);
-  pipeline.max_planes = kMaxSmoothPlanes;
-  return over_tiles(kernel, grid, pipeline);
+  kernel.define("RESIDUAL", takes_residual(pass) ? 1 : 0).define("RHS_SQUARES", pass.rhs_squares ? 1 : 0);
+  kernel.define("MAX_PLANES", kMaxSmoothPlanes).uniform("inverse_weight", 1 / pass.weight);
+  return over_tiles(device, kernel, pass, {.max_planes = kMaxSmoothPlanes});
 }
 
 Launch prepare(const Device& device, const Transform& pass) {
-  Kernel kernel(device, device.tuned() ? "transform_quads.comp" : "transform.comp");
+  Kernel kernel(device, device.tuned() ? "transform_tiles.comp" : "transform.comp");
   kernel.define("AXIS", pass.axis).table("MATRIX", pass.matrix).table("FACTORS", pass.factors);
   kernel.input("FROM", pass.from).output("TO", pass.to).uniform("matrix_pitch", row_pitch(pass.matrix.extent[0]));
   if (!device.tuned()) return kernel.over_outputs();
   const auto [nx, ny, nz] = pass.to.extent;
-  return kernel.over_groups({ceil_div(nx, 4 * 8), ceil_div(ny, 8), nz}, {8, 8, 1});
+  constexpr int kTile = 32;
+  const int rows = pass.axis == 0 ? ny * nz : pass.to.extent[pass.axis];
+  kernel.define("TERMS", ceil_div(pass.to.extent[pass.axis], kTile) * kTile);
+  return kernel.over_groups({ceil_div(rows, kTile), ceil_div(row_pitch(nx), kTile), std::array{1, nz, ny}[pass.axis]},
+                            {kTile / 4, kTile / 2, 1});
 }
 
 Launch prepare(const Device& device, const Copy& pass) {

@@ -33,17 +33,15 @@ Launch Backend::prepare_all(const Passes& passes) {
 }
 
 Launch Backend::prepare_loop(const Loop& loop) {
-  return [this, loop, body = prepare_all(loop.body), mirrored_body = prepare_all(loop.mirrored_body),
+  return [this, loop, bodies = std::array{prepare_all(loop.body_after(0)), prepare_all(loop.body_after(1))},
           swap_back = prepare_all(loop.swap_back)] {
     Progress& progress = progress_[loop.residual_squares.id];
     const double reference = download(loop.reference_squares)[0];
-    bool swapped = false;
-    for (bool first = true; keep_going(loop.rule, progress, first, download(loop.residual_squares)[0], reference);
-         first = false) {
-      (swapped ? mirrored_body : body)();
-      swapped = !swapped && !loop.mirrored_body.empty();
+    int done = 0;
+    while (keep_going(loop.rule, progress, done == 0, download(loop.residual_squares)[0], reference)) {
+      bodies[done++ % 2]();
     }
-    if (swapped) swap_back();
+    if (loop.swaps_back_after(done)) swap_back();
   };
 }
 

@@ -56,26 +56,37 @@ void LinearSolver::write(const Backend& backend, Program& program, const SolveFi
     if (!fields.reference_squares) work.rhs_squares = rhs_squares_;
   }
 
-  // A zero guess may start in either buffer: take the one from which the opening ends in `x`.
-  Iterate x(fields.x, fields.spare);
-  Passes passes = opening(backend, work, x);
-  if (x.current() != fields.x) {
-    x = Iterate(fields.spare, fields.x);
-    passes = opening(backend, work, x);
-  }
+  // A zero guess may start in either buffer: take the one from which the expected solve ends in `x`.
+  Smooth later = work;
+  later.rhs_squares = {};
+  Iterate trial(fields.x, fields.spare);
+  Passes unused = opening(backend, work, trial);
+  if (expected_bodies() > 0) write_iterations(backend, unused, later, trial, expected_bodies());
+  Iterate x = trial.current() == fields.x ? Iterate(fields.x, fields.spare) : Iterate(fields.spare, fields.x);
+  const Passes passes = opening(backend, work, x);
   program.insert(program.end(), passes.begin(), passes.end());
   if (choice_.count > 0) return;
 
   Loop loop{.rule = stop_rule(),
             .residual_squares = residual_squares_,
-            .reference_squares = fields.reference_squares ? fields.reference_squares : rhs_squares_};
-  work.rhs_squares = {};
-  write_iterations(backend, loop.body, work, x, loop.rule.iterations_per_check);
-  if (x.current() != fields.x) {
-    write_iterations(backend, loop.mirrored_body, work, x, loop.rule.iterations_per_check);
+            .reference_squares = fields.reference_squares ? fields.reference_squares : rhs_squares_,
+            .expected_bodies = expected_bodies()};
+  const Field start = x.current();
+  write_iterations(backend, loop.body, later, x, loop.rule.iterations_per_check);
+  if (x.current() != start) {
+    write_iterations(backend, loop.mirrored_body, later, x, loop.rule.iterations_per_check);
     loop.swap_back = {Copy{fields.spare, fields.x}};
   }
   program.emplace_back(std::move(loop));
+}
+
+// Only a hint. The first smoothing leaves about a fifth of a rough residual, and all but solves a weak diffusion.
+int LinearSolver::expected_bodies() const {
+  if (!multigrid_ || choice_.count > 0 || finest_.op.shift >= 1) return 0;
+  constexpr double kAfterOpening = 0.2;
+  constexpr double kEachCycle = 0.045;
+  return static_cast<int>(
+      std::clamp(std::ceil(std::log(choice_.tolerance / kAfterOpening) / std::log(kEachCycle)), 0.0, 4.0));
 }
 
 StopRule LinearSolver::stop_rule() const {

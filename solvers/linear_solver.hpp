@@ -35,6 +35,7 @@ class LinearSolver {
   void write_iterations(const Backend& backend, Passes& passes, Smooth work, Iterate& x, int count) const;
   Passes opening(const Backend& backend, const Smooth& work, Iterate& x) const;
   [[nodiscard]] StopRule stop_rule() const;
+  [[nodiscard]] int expected_bodies() const;
 
   SolverChoice choice_;
   Level finest_;

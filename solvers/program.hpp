@@ -16,14 +16,21 @@ using Pass = std::variant<Emit, Advect, Buoyancy, Vorticity, Confine, Curvature,
 using Passes = std::vector<Pass>;
 
 /// Checks the rule, and then again after each body, until it says stop. A body that swaps two buffers alternates with
-/// its mirror image, so that the loop as a whole leaves every buffer in the role it began with.
+/// its mirror image, and `swap_back` moves a result that ends in the wrong one.
 struct Loop {
   StopRule rule;
   Field residual_squares;  // its id also names the loop's Progress
   Field reference_squares;
   Passes body;
   Passes mirrored_body;  // empty if `body` swaps nothing
-  Passes swap_back;      // run if the loop ends between `body` and `mirrored_body`
+  Passes swap_back;
+  /// How many bodies a typical solve takes. After these, or an even number more or fewer, the result is in its place.
+  int expected_bodies = 0;
+
+  [[nodiscard]] const Passes& body_after(int bodies) const {
+    return bodies % 2 == 1 && !mirrored_body.empty() ? mirrored_body : body;
+  }
+  [[nodiscard]] bool swaps_back_after(int bodies) const { return (bodies + expected_bodies) % 2 == 1; }
 };
 
 using Program = std::vector<std::variant<Pass, Loop>>;

@@ -5,7 +5,7 @@
 namespace plumebench {
 namespace {
 
-constexpr int kMostFusedSweeps = 16;
+constexpr int kMostFusedSweeps = 20;
 
 /// The next `sweeps` of `work`, of which `remaining` are still to do: the first part prolongs, and the last restricts.
 Smooth part_of(const Smooth& work, const Iterate& x, int remaining, int sweeps) {

@@ -6,65 +6,91 @@
 namespace plumebench {
 namespace {
 
-/// More than any kernel's reach and prefetch.
-constexpr int kShortestContinuedAxis = 16;
-
 /// Fills in one axis of the tiling, or returns false if the margins leave nothing of the tile.
-bool cover(Tiling& tiling, int axis, int cells, int width, int margin, bool margin_at_sides) {
+bool cover(Tiling& tiling, const Grid& grid, const Overlap& overlap, int axis) {
+  const int cells = grid.cells[axis];
+  const int width = axis == 0 ? 4 * tiling.lanes : tiling.thread_rows * tiling.rows;
+  const int margin = overlap.margin(axis);
+  const bool at_sides = overlap.at_sides || grid.periodic[axis];
   const int stride = width - 2 * margin;
-  tiling.origin[axis] = margin_at_sides ? -margin : 0;
+  tiling.origin[axis] = at_sides ? -margin : 0;
   tiling.stride[axis] = stride;
-  if (!margin_at_sides && cells <= width) return true;
+  if (!at_sides && cells <= width) return true;
   if (stride <= 0) return false;
-  tiling.groups[axis] = ceil_div(margin_at_sides ? cells : cells - 2 * margin, stride);
+  tiling.groups[axis] = ceil_div(at_sides ? cells : cells - 2 * margin, stride);
   return true;
 }
 
-double estimated_time(const Tiling& tiling, const Pipeline& pipeline) {
-  constexpr int kSetUpInPlanes = 3;
-  const auto groups = static_cast<int>(cell_count(tiling.groups));
-  int each = std::max(ceil_div(groups, pipeline.processors), pipeline.saturating_groups);
-  if (each > pipeline.resident_groups) each = ceil_div(each, pipeline.resident_groups) * pipeline.resident_groups;
-  // Between equals, wider tiles read longer runs of memory.
-  return each * (tiling.stride[2] + 2.0 * pipeline.reach + kSetUpInPlanes) * (1 + 0.5 / tiling.lanes);
+class Fastest {
+ public:
+  void offer(const Tiling& tiling, double time) {
+    if (time >= time_) return;
+    time_ = time;
+    best_ = tiling;
+  }
+  [[nodiscard]] const Tiling& best() const { return best_; }
+
+ private:
+  Tiling best_;
+  double time_ = std::numeric_limits<double>::infinity();
+};
+
+int groups_a_processor(const Tiling& tiling, int processors) {
+  return ceil_div(static_cast<int>(cell_count(tiling.groups)), processors);
 }
 
 }  // namespace
 
-Tiling choose_tiling(const Grid& grid, const Pipeline& pipeline) {
-  const bool flat = grid.dimensions == 2;
-  const int planes = grid.cells[grid.dimensions - 1];
-  Tiling best;
-  double best_time = std::numeric_limits<double>::infinity();
-  for (int lanes = flat ? kMaxLanes : kMinLanes; lanes <= kMaxLanes; ++lanes) {
-    if (pipeline.rows_in_warps && kMaxLanes % lanes != 0) continue;
-    Tiling tiling{.lanes = lanes, .rows = pipeline.threads / lanes};
-    const auto margin_at_sides = [&](int axis) { return pipeline.margin_at_sides || grid.periodic[axis]; };
-    if (!cover(tiling, 0, grid.cells[0], 4 * lanes, margin_x(pipeline.reach), margin_at_sides(0))) continue;
-    if (!flat && !cover(tiling, 1, grid.cells[1], 2 * tiling.rows, margin_y(pipeline.reach), margin_at_sides(1)))
-      continue;
-    for (int stride = 2; stride <= std::min(planes + 1, pipeline.max_planes); stride += 2) {
-      tiling.stride[2] = stride;
-      tiling.groups[2] = ceil_div(planes, stride);
-      if (const double time = estimated_time(tiling, pipeline); time < best_time) {
-        best_time = time;
-        best = tiling;
-      }
+Overlap overlap_of(const Jacobi& pass) { return {.reach = pass.sweeps, .at_sides = true}; }
+Overlap overlap_of(const Smooth& pass) { return {.reach = 2 * pass.sweeps + (takes_residual(pass) ? 1 : 0)}; }
+
+// Times are in that of one row of a warp. A processor runs four warps at once, and is busy with about twice as many.
+Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Patches& patches) {
+  constexpr int kBusyWarps = 8;
+  const int kThreadOverheadInRows = 2;
+  Fastest fastest;
+  for (const int thread_rows : Patches::kThreadRows) {
+    for (int rows = patches.most_threads / kMaxLanes; rows > 0; --rows) {
+      Tiling tiling{.lanes = kMaxLanes, .rows = rows, .thread_rows = thread_rows};
+      if (!cover(tiling, grid, overlap, 0) || !cover(tiling, grid, overlap, 1)) continue;
+      const int warps = ceil_div(groups_a_processor(tiling, patches.processors) * rows, 4) * 4;
+      fastest.offer(tiling, (std::max(warps, kBusyWarps) + 0.01 * rows) * (thread_rows + kThreadOverheadInRows));
     }
   }
-  return best;
+  return fastest.best();
 }
 
-bool can_pipeline(const Jacobi& pass) {
-  const Grid& grid = pass.system.level.op.grid;
-  return *std::min_element(grid.cells.begin(), grid.cells.begin() + grid.dimensions) >= kShortestContinuedAxis;
+// Times are in planes.
+Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Pipeline& pipeline) {
+  constexpr int kMinLanes = 8;
+  constexpr int kSetUpInPlanes = 3;
+  Fastest fastest;
+  for (int lanes = kMinLanes; lanes <= kMaxLanes; ++lanes) {
+    if (pipeline.rows_in_warps && kMaxLanes % lanes != 0) continue;
+    Tiling tiling{.lanes = lanes, .rows = pipeline.threads / lanes};
+    if (!cover(tiling, grid, overlap, 0) || !cover(tiling, grid, overlap, 1)) continue;
+    for (int stride = 2; stride <= std::min(grid.cells[2] + 1, pipeline.max_planes); stride += 2) {
+      tiling.stride[2] = stride;
+      tiling.groups[2] = ceil_div(grid.cells[2], stride);
+      // Between equals, wider tiles read longer runs of memory.
+      fastest.offer(tiling, groups_a_processor(tiling, pipeline.processors) *
+                                (stride + 2 * overlap.reach + kSetUpInPlanes) * (1 + 0.5 / lanes));
+    }
+  }
+  return fastest.best();
 }
 
-bool can_pipeline(const Smooth& pass) {
+bool can_tile(const Jacobi& pass) {
   const Grid& grid = pass.system.level.op.grid;
+  return *std::min_element(grid.cells.begin(), grid.cells.begin() + grid.dimensions) >= pass.sweeps;
+}
+
+bool can_tile(const Smooth& pass) {
+  const Grid& grid = pass.system.level.op.grid;
+  const int shortest_period = overlap_of(pass).margin(0) + 4;  // the correction reaches a coarse cell further
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     const int cells = grid.cells[axis];
-    if (grid.periodic[axis] && (cells < kShortestContinuedAxis || cells % (axis == 0 ? 4 : 2) != 0)) return false;
+    if (grid.periodic[axis] && (cells < shortest_period || cells % (axis == 0 ? 4 : 2) != 0)) return false;
   }
   return cell_count(grid.cells) > 1;  // a lone cell may have no divisor
 }

@@ -1,50 +1,74 @@
-// How a pipelined kernel covers a grid. Both GPU back ends have such kernels, with their own sizes.
+// How the fused kernels cover a grid. Both GPU back ends have such kernels, with their own sizes.
+//
+// A group of threads keeps a tile in registers through several sweeps. Each sweep spoils one more cell at a tile's
+// edge, so tiles overlap. A thread holds rows of 4 cells.
 #pragma once
 
 #include "solvers/solver_passes.hpp"
 
 namespace plumebench {
 
-/// A group of threads holds a tile of one plane and marches along the last axis, with several sweeps in flight. A
-/// thread holds 4 cells in x by, in 3D, 2 in y. Each sweep spoils one more cell at a tile's edge, so tiles overlap.
-struct Pipeline {
-  int threads = 32;
+struct Overlap {
   /// How far the edge's influence reaches, in cells.
   int reach = 0;
   /// Whether a tile needs that margin beyond the sides of the grid too.
-  bool margin_at_sides = false;
-  /// Whether a row of threads must lie within one warp.
-  bool rows_in_warps = false;
-  int max_planes = 1 << 30;
+  bool at_sides = false;
 
-  int processors = 1;
-  /// Groups that a processor can hold, and that it needs to be kept busy.
-  int resident_groups = 1;
-  int saturating_groups = 1;
+  /// In whole threads and pairs of rows.
+  [[nodiscard]] constexpr int margin(int axis) const {
+    return axis == 0 ? ceil_div(reach, 4) * 4 : ceil_div(reach, 2) * 2;
+  }
 };
 
-constexpr int kMaxLanes = 32;
-constexpr int kMinLanes = 8;
-constexpr int margin_x(int reach) { return ceil_div(reach, 4) * 4; }
-constexpr int margin_y(int reach) { return ceil_div(reach, 2) * 2; }
+/// Jacobi continues the grid by its mirror image, and red-black sweeps by zeros.
+Overlap overlap_of(const Jacobi& pass);
+Overlap overlap_of(const Smooth& pass);
 
-/// Members are indexed x, y, march; in 2D the middle one is unused and the march is along y.
 struct Tiling {
-  int lanes = 0;  // threads along x
-  int rows = 0;   // threads along y
+  int lanes = 0;        // threads along x
+  int rows = 0;         // threads along y
+  int thread_rows = 2;  // rows that a thread holds
   Int3 groups = {1, 1, 1};
-  /// Group `g` starts at `origin + g * stride`. Along the march that is the first plane that it writes.
+  /// Group `g` starts at `origin + g * stride`. Along z that is the first plane that it writes.
   Int3 origin = {};
   Int3 stride = {};
 };
 
-/// The shape and the number of planes a group with the shortest estimated time.
-Tiling choose_tiling(const Grid& grid, const Pipeline& pipeline);
+constexpr int kMaxLanes = 32;
 
-/// Whether the pipelined kernels handle the pass's grid. Jacobi continues the grid by one reflection; red-black sweeps
-/// wrap whole threads, and need the colours to alternate across the seam.
-bool can_pipeline(const Jacobi& pass);
-bool can_pipeline(const Smooth& pass);
+/// In 2D a tile is a *patch*, `kMaxLanes` threads wide, that is loaded, swept and stored.
+struct Patches {
+  /// Many rows a thread waste least on overlap, and few spread a small grid over the whole card.
+  static constexpr std::array kThreadRows = {2, 8};
+
+  int most_threads = 512;
+  int processors = 1;
+};
+
+/// In 3D a group holds a tile of one plane and marches along z, with several sweeps in flight: a *pipeline*.
+struct Pipeline {
+  int threads = 0;
+  /// Whether a row of threads must lie within one warp.
+  bool rows_in_warps = false;
+  int max_planes = 1 << 30;
+  int processors = 1;
+};
+
+/// The shape with the shortest estimated time.
+Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Patches& patches);
+Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Pipeline& pipeline);
+
+/// Whether tiles can continue the pass's grid beyond its sides. Jacobi takes one reflection; red-black sweeps wrap
+/// whole threads, and need the colours to alternate across the seam.
+bool can_tile(const Jacobi& pass);
+bool can_tile(const Smooth& pass);
+
+/// That, and whether the margins leave enough of a patch to be worth it.
+template <class Fused>
+bool fits_patches(const Fused& pass) {
+  constexpr int kLongestReach = 20;
+  return can_tile(pass) && overlap_of(pass).reach <= kLongestReach;
+}
 
 bool takes_residual(const Smooth& pass);
 

@@ -6,8 +6,9 @@
 namespace plumebench::cuda {
 namespace {
 
-template <class V, class Sampler>
+template <class V, class Sampler, bool Midpoint>
 struct Carry {
+  static constexpr int kBlocksAProcessor = 4;
   static constexpr int kDim = V::kDim;
   static constexpr int kCentred = -1;
 
@@ -24,12 +25,11 @@ struct Carry {
   int scalar_count;
   std::array<bool, kSides> admits;
   bool admits_any;
-  bool midpoint;
   float cells_per_speed;
 
   /// Where the fluid at a component's sample was a step ago, relative to the sample, given its velocity `v` there.
   DEVICE Offset trace_back(const At<1>& at, int of, Offset v) const {
-    if (midpoint) {
+    if constexpr (Midpoint) {
       const Offset start = v;
 #pragma unroll
       for (int component = 0; component < kDim; ++component) {
@@ -46,18 +46,18 @@ struct Carry {
   }
 
   DEVICE float carried_face(int component, const At<1>& at, const Offset& centre) const {
-    if (const int end = velocity.pinning_side(component, at[component]); end >= 0) {
-      return velocity.pinned_value(component, end);
-    }
+    const At<1> sample =
+        velocity.nearest_cells(at).with(component, min(at[component], velocity[component].extent[component] - 1));
     Offset v = {};
 #pragma unroll
     for (int other = 0; other < kDim; ++other) {
       const auto centred = [&](const At<1>& cell) { return velocity.at_centre(other, cell); };
-      v[other] = (other == component ? velocity[other](at)
-                                     : velocity.at_samples(component, at, centred, Run<1>(centre[other])))[0];
+      v[other] = (other == component ? velocity[other](sample)
+                                     : velocity.at_samples(component, sample, centred, Run<1>(centre[other])))[0];
     }
     const Carried& carried = components[component];
-    return carried.decay * carried.from(carried.from.locate(at, trace_back(at, component, v)));
+    return velocity.unless_pinned(component, at[component],
+                                  carried.decay * carried.from(carried.from.locate(at, trace_back(at, component, v))));
   }
 
   DEVICE float with_entering_fluid(const Carried& scalar, const At<1>& at, const Offset& offset, float value) const {
@@ -75,34 +75,22 @@ struct Carry {
     Offset centre = {};
 #pragma unroll
     for (int axis = 0; axis < kDim; ++axis) centre[axis] = velocity.at_centre(axis, velocity.nearest_cells(at))[0];
-    if constexpr (V::kStaggered) {
-#pragma unroll
-      for (int axis = 0; axis < kDim; ++axis) {
-        const auto& to = components[axis].to;
-        if (at.within(to.extent)) to.store(at, Run<1>(carried_face(axis, at, centre)));
-      }
-      if (!at.within(velocity.cells)) return;
-    }
-
     const Offset offset = trace_back(at, kCentred, centre);
     const auto stencil = (V::kStaggered ? scalars[0] : components[0]).from.locate(at, offset);
-    if constexpr (!V::kStaggered) {
+    float speeds[kDim];
 #pragma unroll
-      for (int axis = 0; axis < kDim; ++axis) centre[axis] = components[axis].decay * components[axis].from(stencil);
-    }
-    float values[kMaxScalars];
-#pragma unroll
-    for (int i = 0; i < kMaxScalars; ++i) {
-      if (i < scalar_count) values[i] = scalars[i].from(stencil);
+    for (int axis = 0; axis < kDim; ++axis) {
+      speeds[axis] =
+          V::kStaggered ? carried_face(axis, at, centre) : components[axis].decay * components[axis].from(stencil);
     }
 #pragma unroll
-    for (int i = 0; i < kMaxScalars && i < scalar_count; ++i) {
-      if (admits_any) values[i] = with_entering_fluid(scalars[i], at, offset, values[i]);
-      scalars[i].to.store(at, Run<1>(scalars[i].decay * values[i]));
-    }
-    if constexpr (!V::kStaggered) {
-#pragma unroll
-      for (int axis = 0; axis < kDim; ++axis) components[axis].to.store(at, Run<1>(centre[axis]));
+    for (int axis = 0; axis < kDim; ++axis) components[axis].to.store(at, Run<1>(speeds[axis]));
+#pragma unroll 1
+    for (int i = 0; i < scalar_count; ++i) {
+      const Carried& scalar = scalars[i];
+      float value = scalar.from(stencil);
+      if (admits_any) value = with_entering_fluid(scalar, at, offset, value);
+      scalar.to.store(at, Run<1>(scalar.decay * value));
     }
   }
 };
@@ -133,9 +121,8 @@ struct FillTextures {
   }
 };
 
-template <template <int, class> class Sampler, class V>
-Launch prepare_carry(Device& device, const Advect& pass, const V& velocity) {
-  using Work = Carry<V, Sampler<V::kDim, typename V::Value>>;
+template <class Work, class V>
+Launch prepare_work(Device& device, const Advect& pass, const V& velocity) {
   const auto carried = [&](const CarriedScalar& field) {
     typename Work::Carried result{
         {device, field.from, pass.velocity.grid}, {device, field.to}, static_cast<float>(field.decay)};
@@ -146,7 +133,6 @@ Launch prepare_carry(Device& device, const Advect& pass, const V& velocity) {
             .scalar_count = static_cast<int>(pass.scalars.size()),
             .admits = pass.admits,
             .admits_any = std::ranges::count(pass.admits, true) > 0,
-            .midpoint = pass.midpoint,
             .cells_per_speed = static_cast<float>(pass.cells_per_speed)};
   for (int axis = 0; axis < V::kDim; ++axis) {
     work.components[axis] =
@@ -154,6 +140,13 @@ Launch prepare_carry(Device& device, const Advect& pass, const V& velocity) {
   }
   std::ranges::transform(pass.scalars, work.scalars.begin(), carried);
   return over_runs<1>(device, work, velocity.samples());
+}
+
+template <template <int, class> class Sampler, class V>
+Launch prepare_carry(Device& device, const Advect& pass, const V& velocity) {
+  using S = Sampler<V::kDim, typename V::Value>;
+  return pass.midpoint ? prepare_work<Carry<V, S, true>>(device, pass, velocity)
+                       : prepare_work<Carry<V, S, false>>(device, pass, velocity);
 }
 
 template <class V>

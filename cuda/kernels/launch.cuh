@@ -15,13 +15,20 @@ namespace plumebench::cuda {
 constexpr int kWarp = 32;
 constexpr unsigned kWholeWarp = ~0U;
 
-/// Every kernel calls this before it touches a field, since it may start while the one before it still runs.
-DEVICE void await_earlier_kernels() {
+/// The last parameter of every kernel. A kernel may start while the one before it still runs, so it awaits its turn
+/// before it touches a field.
+struct Turn {
+  const bool* condition;
+
+  /// False if the kernel is to do nothing.
+  [[nodiscard]] DEVICE bool await() const {
 #if __CUDA_ARCH__ >= 900
-  cudaGridDependencySynchronize();
-  cudaTriggerProgrammaticLaunchCompletion();
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
 #endif
-}
+    return condition == nullptr || *condition;
+  }
+};
 
 struct LaunchShape {
   dim3 blocks;
@@ -31,20 +38,21 @@ struct LaunchShape {
 
 /// A block gets over 48 KiB only on request. The limit belongs to the kernel, which other launches may share.
 template <class Arguments>
-void allow_shared_memory(void (*kernel)(Arguments), std::size_t bytes) {
+void allow_shared_memory(void (*kernel)(Arguments, Turn), std::size_t bytes) {
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)),
         "asking for shared memory");
 }
 
 template <class Arguments>
-Launch launch_of(Device& device, void (*kernel)(Arguments), const LaunchShape& shape, const Arguments& arguments) {
+Launch launch_of(Device& device, void (*kernel)(Arguments, Turn), const LaunchShape& shape,
+                 const Arguments& arguments) {
   return [=, &device] {
     cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     overlap.val.programmaticStreamSerializationAllowed = 1;
     const bool overlaps = std::exchange(device.follows_kernel, true) && device.overlaps_launches;
     const cudaLaunchConfig_t config{shape.blocks,        shape.threads, shape.shared_bytes,
                                     device.stream.get(), &overlap,      overlaps ? 1U : 0U};
-    check(cudaLaunchKernelEx(&config, kernel, arguments), "launching a kernel");
+    check(cudaLaunchKernelEx(&config, kernel, arguments, Turn{device.condition}), "launching a kernel");
   };
 }
 

@@ -63,17 +63,39 @@ struct CopyValues {
   View<T> from;
   View<T> to;
 
-  template <int N>
-  DEVICE void operator()(const At<N>& at) const {
-    to.store(at, from(at));
-  }
+  DEVICE void operator()(const At<1>& at) const { to.store(at, from(at)); }
 };
+
+constexpr int kWordsAThread = 4;
+
+struct WordCopy {
+  const uint4* from;
+  uint4* to;
+  int count;
+};
+
+/// Padding included.
+__global__ void __launch_bounds__(kCellThreads) copy_words(const __grid_constant__ WordCopy job, Turn turn) {
+  if (!turn.await()) return;
+  const auto index = [&](int k) {
+    return static_cast<int>((blockIdx.x * kWordsAThread + k) * kCellThreads + threadIdx.x);
+  };
+  uint4 words[kWordsAThread];
+#pragma unroll
+  for (int k = 0; k < kWordsAThread; ++k) {
+    if (index(k) < job.count) words[k] = job.from[index(k)];
+  }
+#pragma unroll
+  for (int k = 0; k < kWordsAThread; ++k) {
+    if (index(k) < job.count) job.to[index(k)] = words[k];
+  }
+}
 
 }  // namespace
 
 Launch prepare(Device& device, const Jacobi& pass) {
-  if (pass.sweeps > 1) return prepare_pipeline(device, pass);
   const Operator& op = pass.system.level.op;
+  if (pass.sweeps > 1) return op.grid.dimensions == 2 ? prepare_patches(device, pass) : prepare_pipeline(device, pass);
   return with_storage(op.grid, pass.to, [&]<int Dim, class T>() {
     const JacobiSweep<Dim, T> work{JacobiUpdate(pass.system),
                                    {device, pass.system.rhs},
@@ -91,6 +113,10 @@ Launch prepare(Device& device, const HalfSweep& pass) {
   });
 }
 
+Launch prepare(Device& device, const Smooth& pass) {
+  return pass.system.level.op.grid.dimensions == 2 ? prepare_patches(device, pass) : prepare_pipeline(device, pass);
+}
+
 Launch prepare(Device& device, const Measure& pass) {
   return with_storage(pass.system.level.op.grid, pass.system.rhs, [&]<int Dim, class T>() {
     const SumResidual<Dim, T> work{{device, pass.system}, {device, pass.x}, {device, pass.squares}};
@@ -99,8 +125,13 @@ Launch prepare(Device& device, const Measure& pass) {
 }
 
 Launch prepare(Device& device, const Copy& pass) {
+  if (device.tuned()) {
+    const auto count = static_cast<int>(padded_count(pass.to) * bytes_per_value(pass.to.format) / sizeof(uint4));
+    const WordCopy job{device.memory.data<uint4>(pass.from), device.memory.data<uint4>(pass.to), count};
+    return launch_of(device, copy_words, {dim3(ceil_div(count, kWordsAThread * kCellThreads)), kCellThreads}, job);
+  }
   return with_stored_type(pass.to, [&]<class T>(T) {
-    return over_cells<kFullRun<T>>(device, CopyValues<T>{{device, pass.from}, {device, pass.to}}, pass.to.extent);
+    return over_runs<1>(device, CopyValues<T>{{device, pass.from}, {device, pass.to}}, pass.to.extent);
   });
 }
 

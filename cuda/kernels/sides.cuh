@@ -31,9 +31,13 @@ struct NoGhosts {
 };
 
 /// For an index at most one period outside.
+DEVICE int wrapped(int index, int count, bool periodic) {
+  const int period = periodic ? count : 0;
+  return index + (index < 0 ? period : 0) - (index >= count ? period : 0);
+}
+
 DEVICE int wrap_or_clamp(int index, int count, bool periodic) {
-  if (index < 0) return periodic ? index + count : 0;
-  return index < count ? index : periodic ? index - count : count - 1;
+  return min(max(wrapped(index, count, periodic), 0), count - 1);
 }
 
 /// `value` one cell on in a direction (-1 or 1), given `own`, its run at `at`. Along x that takes one more cell.

@@ -1,4 +1,4 @@
-// A thread's place in a pipelined kernel, and how such a kernel is launched. See solvers/tiling.hpp.
+// A thread's place in a fused kernel, and how such a kernel is launched. See solvers/tiling.hpp.
 #pragma once
 
 #include <algorithm>
@@ -10,67 +10,92 @@ namespace plumebench::cuda {
 
 using Quad = Run<4>;
 
-/// A 2D block is one warp, and needs no barrier. A 3D one is as large as leaves each thread 168 registers.
-template <int Dim>
-constexpr int kTileThreads = Dim == 2 ? kWarp : 384;
+/// As many as leave each thread 128 and 168 registers.
+constexpr int kPatchThreads = 512;
+constexpr int kPipelineThreads = 384;
 
 struct Tiles {
   Tiling tiling;
   Int3 cells;
   Periodic periodic;
   std::array<int, 2> margins;
-  std::array<bool, 2> margin_at_sides;
-  /// In values, for fields of the grid's extent. In 2D a plane is a row.
+  /// In values, for fields of the grid's extent.
   int row_stride;
   int plane_stride;
+
+  Tiles() = default;
+  Tiles(const Grid& grid, const Overlap& overlap, const Tiling& chosen)
+      : tiling(chosen),
+        cells(grid.cells),
+        periodic(grid.periodic),
+        margins{overlap.margin(0), overlap.margin(1)},
+        row_stride(row_pitch(cells[0])),
+        plane_stride(row_stride * cells[1]) {}
+
+  dim3 blocks() const { return dim3(tiling.groups[0], tiling.groups[1], tiling.groups[2]); }
+
+  /// The index that this one stands for, or a negative number outside the grid.
+  DEVICE int grid_index(int axis, int index) const {
+    index = wrapped(index, cells[axis], periodic[axis]);
+    return index < cells[axis] ? index : -1;
+  }
 };
 
-template <int Dim>
+struct Span {
+  int begin;
+  int end;
+
+  DEVICE bool holds(int index) const { return index >= begin && index < end; }
+};
+
 struct Place {
-  static constexpr int kRows = Dim - 1;  // of four cells, that a thread holds
-  static constexpr int kMarch = Dim - 1;
-
   std::array<int, 2> in_tile;  // in threads
-  std::array<int, 2> cell;     // the thread's first; y is 0 in 2D
-  /// Whether a row's cells are right, in the grid, and no other block's.
-  std::array<bool, kRows> owns_row;
-  int first_plane;
-  int end_plane;
+  std::array<int, 2> corner;   // of the tile
+  std::array<int, 2> cell;     // the thread's first
+  /// The rows and planes in which its cells are right, in the grid, and no other block's.
+  Span rows;
+  Span planes;
 
-  DEVICE explicit Place(const Tiles& tiles) {
+  DEVICE Place(const Tiles& tiles, int lanes, int thread_rows) {
     const Tiling& tiling = tiles.tiling;
-    const int thread = threadIdx.x;
-    in_tile = {Dim == 2 ? thread : thread % tiling.lanes, Dim == 2 ? 0 : thread / tiling.lanes};
-    cell = {};
-    bool owner = in_tile[1] < tiling.rows;
+    in_tile = {static_cast<int>(threadIdx.x) % lanes, static_cast<int>(threadIdx.x) / lanes};
+    Span owned[2];
 #pragma unroll
-    for (int axis = 0; axis < Dim - 1; ++axis) {
+    for (int axis = 0; axis < 2; ++axis) {
       const int block = axis == 0 ? blockIdx.x : blockIdx.y;
-      const int start = tiling.origin[axis] + block * tiling.stride[axis];
-      cell[axis] = start + in_tile[axis] * (axis == 0 ? 4 : 2);
-      const bool reaches_sides = !tiles.margin_at_sides[axis];
-      const int inner = start + tiles.margins[axis];
-      const bool after_low = cell[axis] >= inner || (reaches_sides && block == 0);
-      const bool before_high =
-          cell[axis] < inner + tiling.stride[axis] || (reaches_sides && block == tiling.groups[axis] - 1);
-      owner = owner && after_low && before_high && cell[axis] < tiles.cells[axis];
+      corner[axis] = tiling.origin[axis] + block * tiling.stride[axis];
+      cell[axis] = corner[axis] + in_tile[axis] * (axis == 0 ? 4 : thread_rows);
+      const int inner = corner[axis] + tiles.margins[axis];
+      owned[axis] = {block == 0 ? 0 : inner,
+                     block == tiling.groups[axis] - 1 ? tiles.cells[axis] : inner + tiling.stride[axis]};
     }
-#pragma unroll
-    for (int row = 0; row < kRows; ++row) owns_row[row] = owner && (Dim == 2 || cell[1] + row < tiles.cells[1]);
-    first_plane = blockIdx.z * tiling.stride[2];
-    end_plane = min(first_plane + tiling.stride[2], tiles.cells[kMarch]);
+    rows = owned[0].holds(cell[0]) && in_tile[1] < tiling.rows ? owned[1] : Span{0, 0};
+    planes.begin = blockIdx.z * tiling.stride[2];
+    planes.end = min(planes.begin + tiling.stride[2], tiles.cells[2]);
   }
 
-  DEVICE bool owns_plane(int plane) const { return plane >= first_plane && plane < end_plane; }
-
-  template <class T>
-  DEVICE void store(const Tiles& tiles, T* field, int row, int plane, const Quad& values) const {
-    if (!owns_row[row] || !owns_plane(plane)) return;
-    store_run(field + (plane * tiles.plane_stride + (cell[1] + row) * tiles.row_stride + cell[0]), values);
+  DEVICE bool owns_row(int row) const { return rows.holds(cell[1] + row); }
+  DEVICE int index(const Tiles& tiles, int row, int plane = 0) const {
+    return plane * tiles.plane_stride + (cell[1] + row) * tiles.row_stride + cell[0];
+  }
+  /// With zeros in the row's padding.
+  DEVICE Quad padded(const Tiles& tiles, const Quad& values) const {
+    return Quad::of([&](int i) { return i == 0 || cell[0] + i < tiles.cells[0] ? values[i] : 0; });
   }
 };
 
-/// The shared memory of a block is an array of one struct a warp, each member with a slot for every lane. That keeps
+/// Calls `kernel_for` with the rows that a thread holds as a constant, and launches what it gives.
+template <class Job, class Fused, class KernelFor>
+Launch over_patches(Device& device, Job job, const Fused& pass, const KernelFor& kernel_for) {
+  const Grid& grid = pass.system.level.op.grid;
+  const Patches patches{kPatchThreads, device_attribute(cudaDevAttrMultiProcessorCount)};
+  job.tiles = {grid, overlap_of(pass), choose_tiling(grid, overlap_of(pass), patches)};
+  return with_constant<Patches::kThreadRows[0], Patches::kThreadRows[1]>(job.tiles.tiling.thread_rows, [&](auto rows) {
+    return launch_of(device, kernel_for(rows), {job.tiles.blocks(), dim3(kWarp * job.tiles.tiling.rows)}, job);
+  });
+}
+
+/// A pipeline's shared memory is an array of one struct a warp, each member with a slot for every lane. That keeps
 /// offsets constant and accesses free of bank conflicts, for any number of warps.
 template <class OfWarp>
 DEVICE OfWarp& shared_of_thread(int thread) {
@@ -78,36 +103,21 @@ DEVICE OfWarp& shared_of_thread(int thread) {
   return reinterpret_cast<OfWarp*>(shared_bytes)[thread / kWarp];
 }
 
-/// Fills in `job.tiles`, and the threads and processors of the pipeline. A 3D block gets the shared memory of
-/// `spare_warps` beyond its own, and fewer threads on a card that has too little for all.
-template <int Dim, class Job>
-Launch over_tiles(Device& device, void (*kernel)(Job), Job job, const Grid& grid, Pipeline pipeline,
-                  std::size_t bytes_a_warp, int spare_warps = 0) {
-  constexpr int kStaticSharedBytes = 1024;
-  pipeline.threads = kTileThreads<Dim>;
-  if (Dim == 3) {
-    const std::size_t room = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kStaticSharedBytes;
-    pipeline.threads = std::min(pipeline.threads, (static_cast<int>(room / bytes_a_warp) - spare_warps) * kWarp);
-  }
-  const std::size_t shared_bytes = (pipeline.threads / kWarp + spare_warps) * bytes_a_warp;
-  allow_shared_memory(kernel, shared_bytes);
-  check(
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&pipeline.resident_groups, kernel, pipeline.threads, shared_bytes),
-      "sizing a launch");
+/// A block gets the shared memory of `spare_warps` beyond its own, and fewer threads on a card that has too little.
+template <class OfWarp, class Job, class Fused>
+Launch over_pipelines(Device& device, void (*kernel)(Job, Turn), Job job, const Fused& pass, Pipeline pipeline,
+                      int spare_warps = 0) {
+  cudaFuncAttributes attributes;
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  const int room =
+      (device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - attributes.sharedSizeBytes) / sizeof(OfWarp);
+  pipeline.threads = std::min(pipeline.threads, (room - spare_warps) * kWarp);
   pipeline.processors = device_attribute(cudaDevAttrMultiProcessorCount);
-  pipeline.saturating_groups = Dim == 2 ? std::min(pipeline.resident_groups, 8) : 1;
-
-  const Tiling tiling = choose_tiling(grid, pipeline);
-  const int pitch = row_pitch(grid.cells[0]);
-  job.tiles = {.tiling = tiling,
-               .cells = grid.cells,
-               .periodic = grid.periodic,
-               .margins = {margin_x(pipeline.reach), margin_y(pipeline.reach)},
-               .margin_at_sides = {tiling.origin[0] < 0, tiling.origin[1] < 0},
-               .row_stride = Dim == 3 ? pitch : 0,
-               .plane_stride = Dim == 3 ? pitch * grid.cells[1] : pitch};
-  const dim3 blocks(tiling.groups[0], tiling.groups[1], tiling.groups[2]);
-  return launch_of(device, kernel, {blocks, dim3(pipeline.threads), shared_bytes}, job);
+  const std::size_t shared_bytes = (pipeline.threads / kWarp + spare_warps) * sizeof(OfWarp);
+  allow_shared_memory(kernel, shared_bytes);
+  const Grid& grid = pass.system.level.op.grid;
+  job.tiles = {grid, overlap_of(pass), choose_tiling(grid, overlap_of(pass), pipeline)};
+  return launch_of(device, kernel, {job.tiles.blocks(), dim3(pipeline.threads), shared_bytes}, job);
 }
 
 }  // namespace plumebench::cuda

@@ -58,7 +58,7 @@ DEVICE void fetch_panel(float* to, int to_pitch, const float* from, int from_pit
 /// A block fetches both of its panels at once, and a thread then sums two rows of four cells. The matrix is stored
 /// [input][output], so on the left it is transposed.
 template <bool AlongX>
-__global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__ Product p) {
+__global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__ Product p, Turn turn) {
   extern __shared__ __align__(16) float panels[];
   const int terms = ceil_div(p.terms, 4) * 4;
   const int left_pitch = AlongX ? terms + 4 : kTile;
@@ -73,14 +73,15 @@ __global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__
                 p.columns - first_column);
   };
   // No kernel writes the matrix.
+  bool wanted = false;
   if (AlongX) {
     fetch_right();
-    await_earlier_kernels();
+    wanted = turn.await();
     fetch_panel(left, left_pitch, p.left + first_row * p.left_pitch, p.left_pitch, kTile, terms, p.rows - first_row,
                 terms);
   } else {
     fetch_panel(left, kTile, p.left + first_row, p.left_pitch, terms, kTile, p.terms, p.left_pitch - first_row);
-    await_earlier_kernels();
+    wanted = turn.await();
     fetch_right();
   }
   __pipeline_commit();
@@ -92,6 +93,7 @@ __global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__
   Run<4> factors[2];
   for (int r = 0; r < 2; ++r) factors[r] = p.factors != nullptr && present(r) ? load_run<4>(p.factors + index(r)) : 1;
   __pipeline_wait_prior(0);
+  if (!wanted) return;  // asked so late that the answer costs no time
   __syncthreads();
 
   Run<4> sums[2] = {0, 0};

@@ -21,13 +21,23 @@ struct VelocityView {
   static constexpr bool kStaggered = Staggered;
   using Value = T;
 
+  struct Pin {
+    int index = -1;
+    float value = 0;
+  };
+
   Int3 cells;
   Periodic periodic;
   std::array<BoundedView<T>, Dim> components;
+  std::array<Pin, 2 * Dim> pins;
 
   VelocityView(const Device& device, const Velocity& velocity)
       : cells(velocity.grid.cells), periodic(velocity.grid.periodic) {
     for (int axis = 0; axis < Dim; ++axis) components[axis] = {device, velocity.components[axis], velocity.grid};
+    for (int side = 0; side < 2 * Dim; ++side) {
+      const Ghost& ghost = velocity.components[side / 2].ghosts[side];
+      if (ghost.fixes_value()) pins[side] = {side % 2 * cells[side / 2], static_cast<float>(ghost.fixed_value())};
+    }
   }
 
   /// The box that holds every component's samples.
@@ -42,26 +52,18 @@ struct VelocityView {
   /// The position of a component's sample along an axis, relative to the centre of the cell with the same index.
   static constexpr DEVICE float offset(int component, int axis) { return Staggered && component == axis ? -0.5F : 0; }
 
-  /// The side that pins the sample with this index along its own axis, or -1.
-  DEVICE int pinning_side(int component, int index) const {
-    if (!Staggered) return -1;
-    const auto& factors = components[component].rules.factors;
-    if (index == 0 && factors[low_side(component)] < 0) return 0;
-    return index == cells[component] && factors[high_side(component)] < 0 ? 1 : -1;
+  /// `value`, unless the sample with this index along its own axis is pinned to its side's value.
+  DEVICE float unless_pinned(int component, int index, float value) const {
+    if (!Staggered) return value;
+    const Pin& low = pins[low_side(component)];
+    const Pin& high = pins[high_side(component)];
+    return index == low.index ? low.value : index == high.index ? high.value : value;
   }
 
-  DEVICE float pinned_value(int component, int end) const {
-    const auto& offsets = components[component].rules.offsets;
-    return 0.5F * (end == 0 ? offsets[low_side(component)] : offsets[high_side(component)]);
-  }
-
-  /// Stores the samples that are not pinned, and their side's value in those that are.
   template <int N>
   DEVICE void store(int component, const At<N>& at, const Run<N>& run) const {
-    (*this)[component].store(at, Run<N>::of([&](int i) {
-                               const int end = pinning_side(component, at.index(component, i));
-                               return end < 0 ? run[i] : pinned_value(component, end);
-                             }));
+    (*this)[component].store(
+        at, Run<N>::of([&](int i) { return unless_pinned(component, at.index(component, i), run[i]); }));
   }
 
   template <int N>

@@ -22,8 +22,11 @@ bool inside(ivec3 cell, ivec3 extent) { return all(lessThan(uvec3(cell), uvec3(e
 // A shape is a field's extent and its row pitch.
 int index_in(ivec4 shape, ivec3 cell) { return (cell.z * shape.y + cell.y) * shape.w + cell.x; }
 
-// packHalf2x16 rounds to nearest even. `precise` stops a compiler from cancelling the two conversions.
-float rounded_to_half(float value) {
-  precise float rounded = unpackHalf2x16(packHalf2x16(vec2(value, 0))).x;
-  return rounded;
-}
+// `zero` and `minus_one` are uniforms, which hide from a compiler what it would rearrange. `precise` will not do:
+// NVIDIA's ignores it around conversions, and fails to compile it where it leads back to an array of buffers.
+
+// packHalf2x16 rounds to nearest even.
+float rounded_to_half(float value) { return unpackHalf2x16(packHalf2x16(vec2(value, 0)) | uint(zero)).x; }
+
+// Exact for close values, since it is not merged into a sum around it.
+float difference(float a, float b) { return fma(b, minus_one, a); }

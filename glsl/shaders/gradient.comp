@@ -5,8 +5,7 @@ float gradient(int slot, ivec3 cell, int axis) {
   if (STAGGERED == 0) return 0.5 * (neighbour(slot, ghosts[axis], cell, axis, 1) - neighbour(slot, ghosts[axis], cell, axis, -1));
   float after = or_ghost(load(slot, cell_after(cell)), ghosts[axis], cell[axis] - 1, cells[axis], axis, 1);
   float before = or_ghost(load(slot, cell_before(axis, cell)), ghosts[axis], cell[axis], cells[axis], axis, -1);
-  precise float difference = after - before;
-  return difference;
+  return difference(after, before);
 }
 
 void compute(ivec3 cell) {

@@ -10,11 +10,9 @@ vec4 line(int axis, int index) { return tables[LINES].quads[line_row(axis, index
 vec2 interpolation_weights(int axis, int index) { return tables[LINES].quads[line_row(axis, index) + 1].xy; }
 
 // Takes one axis's part of A x off a residual. Differences of close values are exact, so the residual keeps its accuracy
-// on a large smooth solution; `precise` stops the compiler from expanding them.
+// on a large smooth solution.
 float less_couplings(float residual, vec2 couplings, float low, float self, float high) {
-  precise float to_low = self - low;
-  precise float to_high = self - high;
-  return fma(couplings.y, to_high, fma(couplings.x, to_low, residual));
+  return fma(couplings.y, difference(self, high), fma(couplings.x, difference(self, low), residual));
 }
 
 float interpolated(vec2 weights, float parent, float uncle) { return weights.x * parent + weights.y * uncle; }

@@ -1,37 +1,20 @@
-// The part of smooth.comp that interpolates the coarse correction. Fine planes 2c - 1 and 2c both lie between coarse
-// planes c - 1 and c, so each coarse plane is read and interpolated to the thread's cells once.
+// The part of smooth_pipeline.comp that interpolates the coarse correction. Fine planes 2c - 1 and 2c both lie between
+// coarse planes c - 1 and c, so each coarse plane is read and interpolated to the thread's cells once.
 
-const int COARSE_ROWS = DIM == 3 ? 3 : 1;
-
-ivec4 coarse_columns;  // the thread's two parents, and one beyond each
-int coarse_row_starts[COARSE_ROWS];
 vec2 column_weights[4], row_weights[ROWS];
-vec4 next_coarse[COARSE_ROWS];
+vec4 next_coarse[3];
 vec4 coarse_below[ROWS], coarse_above[ROWS];
 
-// Outside the grid any index will do: the weight is zero.
-int coarse_index(int index, int axis) {
-  int count = INPUT_SHAPE[CORRECTION][axis];
-  return clamp(wrap_or_clamp(index, count, axis), 0, count - 1);
-}
-
 void fetch_coarse(int coarse_plane) {
-  int start = coarse_index(coarse_plane, MARCH) * plane_values(INPUT_SHAPE[CORRECTION]);
-  for (int row = 0; row < COARSE_ROWS; ++row) {
-    for (int i = 0; i < 4; ++i) next_coarse[row][i] = correction[start + coarse_row_starts[row] + coarse_columns[i]];
-  }
+  for (int n = 0; n < 3; ++n) next_coarse[n] = coarse_row(n, coarse_index(coarse_plane, 2));
 }
 
 void take_coarse_plane() {
   for (int row = 0; row < ROWS; ++row) {
-    vec4 coarse = next_coarse[0];
-#if DIM == 3
+    vec4 coarse;
     for (int i = 0; i < 4; ++i) coarse[i] = interpolated(row_weights[row], next_coarse[1][i], next_coarse[2 * row][i]);
-#endif
     coarse_below[row] = coarse_above[row];
-    for (int i = 0; i < 4; ++i) {
-      coarse_above[row][i] = interpolated(column_weights[i], coarse[1 + i / 2], coarse[i / 2 + 2 * (i % 2)]);
-    }
+    coarse_above[row] = along_row(column_weights, coarse);
   }
 }
 
@@ -47,18 +30,12 @@ void add_correction(int plane, int parity) {
 }
 
 void set_up_correction() {
-  for (int i = 0; i < 4; ++i) {
-    coarse_columns[i] = coarse_index((place.cell.x >> 1) - 1 + i, 0);
-    column_weights[i] = weights_or_outside(0, place.cell.x + i);
-  }
-  for (int row = 0; row < COARSE_ROWS; ++row) {
-    coarse_row_starts[row] = coarse_index((place.cell.y >> 1) - 1 + row, 1) * row_values(INPUT_SHAPE[CORRECTION]);
-  }
+  for (int i = 0; i < 4; ++i) column_weights[i] = weights_or_outside(0, place.cell.x + i);
   for (int row = 0; row < ROWS; ++row) {
-    row_weights[row] = DIM == 3 ? weights_or_outside(1, place.cell.y + row) : vec2(0);
+    row_weights[row] = weights_or_outside(1, place.cell.y + row);
     coarse_above[row] = vec4(0);
   }
-  int first = (place.first_plane - LEAD) >> 1;
+  int first = (place.planes.x - LEAD) >> 1;
   fetch_coarse(first);
   take_coarse_plane();
   fetch_coarse(first + 1);

@@ -13,9 +13,8 @@ float laplacian(int slot, vec4 rules[3], ivec3 cell) {
   float self = load(slot, cell);
   float sum = 0;
   for (int axis = 0; axis < DIM; ++axis) {
-    precise float low = neighbour(slot, rules[axis], cell, axis, -1) - self;
-    precise float high = neighbour(slot, rules[axis], cell, axis, 1) - self;
-    sum += low + high;
+    sum += difference(neighbour(slot, rules[axis], cell, axis, -1), self) +
+           difference(neighbour(slot, rules[axis], cell, axis, 1), self);
   }
   return sum;
 }

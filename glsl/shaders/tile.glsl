@@ -1,9 +1,5 @@
-// A thread's place in a pipelined kernel, and its accesses of four cells. See solvers/tiling.hpp.
+// A thread's place in a fused kernel, and its accesses of four cells. See solvers/tiling.hpp.
 #include "sides.glsl"
-
-const int ROWS = DIM - 1;  // rows of four cells that a thread holds
-const int MARCH = DIM - 1;
-const ivec2 MARGIN = ivec2((REACH + 3) / 4 * 4, (REACH + 1) / 2 * 2);
 
 #define HAS_HALVES (INPUT_HALVES & 1)
 #if HAS_HALVES
@@ -25,40 +21,36 @@ layout(binding = FIRST_OUTPUT + TO, std430) restrict writeonly buffer To { Quad 
 struct Place {
   int thread;
   ivec2 in_tile;  // in threads
-  ivec2 corner;   // of the tile, in cells; y is 0 in 2D
+  ivec2 corner;   // of the tile
   ivec2 cell;     // the thread's first
-  bool owner;     // whether its cells are right, and no other group's
-  int first_plane;
-  int end_plane;
+  // [begin, end) of the rows and planes in which its cells are right, in the grid, and no other group's.
+  ivec2 rows;
+  ivec2 planes;
 };
 
-Place find_place() {
-  Place place;
+Place place;
+
+bool holds(ivec2 span, int index) { return index >= span.x && index < span.y; }
+
+void find_place() {
+  int lanes = DIM == 2 ? 32 : tile_threads.x;
   place.thread = int(gl_LocalInvocationIndex);
-  place.in_tile = DIM == 2 ? ivec2(place.thread, 0) : ivec2(place.thread % tile_threads.x, place.thread / tile_threads.x);
+  place.in_tile = ivec2(place.thread % lanes, place.thread / lanes);
   ivec3 start = tile_origin + ivec3(gl_WorkGroupID) * tile_stride;
   place.corner = start.xy;
-  place.cell = start.xy + place.in_tile * ivec2(4, 2);
-  place.owner = place.in_tile.y < tile_threads.y;
-  for (int axis = 0; axis < DIM - 1; ++axis) {
-    bool reaches_sides = MARGIN_AT_SIDES == 0 && !periodic(axis);
-    int low = reaches_sides && gl_WorkGroupID[axis] == 0 ? 0 : start[axis] + MARGIN[axis];
-    int high = reaches_sides && gl_WorkGroupID[axis] == gl_NumWorkGroups[axis] - 1
-                   ? cells[axis]
-                   : min(start[axis] + MARGIN[axis] + tile_stride[axis], cells[axis]);
-    place.owner = place.owner && place.cell[axis] >= low && place.cell[axis] < high;
+  place.cell = start.xy + place.in_tile * ivec2(4, ROWS);
+  ivec2 owned[2];
+  for (int axis = 0; axis < 2; ++axis) {
+    int inner = start[axis] + margins[axis];
+    owned[axis] = ivec2(gl_WorkGroupID[axis] == 0 ? 0 : inner,
+                        gl_WorkGroupID[axis] == gl_NumWorkGroups[axis] - 1 ? cells[axis] : inner + tile_stride[axis]);
   }
-  place.first_plane = start.z;
-  place.end_plane = min(start.z + tile_stride.z, cells[MARCH]);
-  return place;
+  place.rows = holds(owned[0], place.cell.x) && place.in_tile.y < tile_threads.y ? owned[1] : ivec2(0);
+  place.planes = DIM == 2 ? ivec2(0, 1) : ivec2(start.z, min(start.z + tile_stride.z, cells.z));
 }
 
-int row_values(ivec4 shape) { return DIM == 3 ? shape.w : 0; }
-int plane_values(ivec4 shape) { return DIM == 3 ? shape.w * shape.y : shape.w; }
+bool owns(int row, int plane) { return holds(place.rows, place.cell.y + row) && holds(place.planes, plane); }
 
-void store_row(Place place, int row, int plane, vec4 values) {
-  if (!place.owner || plane < place.first_plane || plane >= place.end_plane) return;
-  if (DIM == 3 && place.cell.y + row >= cells.y) return;
-  ivec4 shape = OUTPUT_SHAPE[TO];
-  to_quads[plane * (plane_values(shape) >> 2) + (((place.cell.y + row) * row_values(shape) + place.cell.x) >> 2)] = packed_quad(values);
+void store_row(int row, int plane, vec4 values) {
+  if (owns(row, plane)) to_quads[index_in(OUTPUT_SHAPE[TO], ivec3(place.cell + ivec2(0, row), plane)) >> 2] = packed_quad(values);
 }

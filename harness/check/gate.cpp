@@ -129,14 +129,12 @@ class Gate {
   void run(const Loop& loop) {
     const auto sum = [this](const Field& field) { return backend_.download(field)[0]; };
     Progress progress;
-    bool swapped = false;
-    for (bool first = true;
-         !failed() && keep_going(loop.rule, progress, first, sum(loop.residual_squares), sum(loop.reference_squares));
-         first = false) {
-      run(swapped ? loop.mirrored_body : loop.body);
-      swapped = !swapped && !loop.mirrored_body.empty();
+    int done = 0;
+    while (!failed() &&
+           keep_going(loop.rule, progress, done == 0, sum(loop.residual_squares), sum(loop.reference_squares))) {
+      run(loop.body_after(done++));
     }
-    if (swapped) run(loop.swap_back);
+    if (loop.swaps_back_after(done)) run(loop.swap_back);
   }
 
   Backend& backend_;

@@ -33,7 +33,7 @@ std::vector<Launches> distinct_launches(Backend& backend, const Program& program
     const std::size_t mirrored = loop.mirrored_body.empty() ? 0 : bodies / 2;
     for (const Pass& pass : loop.body) add(pass, bodies - mirrored);
     for (const Pass& pass : loop.mirrored_body) add(pass, mirrored);
-    for (const Pass& pass : loop.swap_back) add(pass, bodies % 2);
+    for (const Pass& pass : loop.swap_back) add(pass, loop.swaps_back_after(static_cast<int>(bodies)) ? 1 : 0);
   };
   for (const auto& entry : program) std::visit(Overloaded{[&](const Pass& pass) { add(pass, 1); }, add_loop}, entry);
   return launches;

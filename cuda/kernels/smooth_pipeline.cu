@@ -1,0 +1,46 @@
+// The instances of the 3D smoother: every kind of multigrid's two sweeps, and runs of bare sweeps.
+#include "cuda/kernels/smoother.cuh"
+
+namespace plumebench::cuda {
+namespace {
+
+constexpr int kCycleSweeps = 2;
+/// As many as the registers hold.
+constexpr int kMostSweeps = 3;
+
+template <class T, class Kernel>
+__global__ void __launch_bounds__(kPipelineThreads, 1)
+    smooth_pipeline(const __grid_constant__ SmoothJob<T> job, Turn turn) {
+  __shared__ typename Kernel::Planes planes;
+  Kernel(job, planes).run(turn);
+}
+
+template <class T, int Sweeps, bool Corrects = false, bool Residual = false>
+Launch prepare_instance(Device& device, const Smooth& pass) {
+  using Kernel = Smoother<T, Sweeps, Corrects, Residual>;
+  return over_pipelines<typename Kernel::Shared>(device, smooth_pipeline<T, Kernel>, SmoothJob<T>(device, pass), pass,
+                                                 {.threads = kPipelineThreads, .max_planes = kMostSmoothPlanes}, 1);
+}
+
+}  // namespace
+
+bool has_pipeline(const Smooth& pass) {
+  if (!can_tile(pass) || (pass.rhs_squares && (pass.correction || !takes_residual(pass)))) return false;
+  const bool bare = !pass.correction && !takes_residual(pass);
+  return pass.sweeps == kCycleSweeps || (bare && pass.sweeps <= kMostSweeps);
+}
+
+Launch prepare_pipeline(Device& device, const Smooth& pass) {
+  return with_stored_type(pass.to, [&]<class T>(T) {
+    if (pass.sweeps == 1) return prepare_instance<T, 1>(device, pass);
+    if (pass.sweeps == kMostSweeps) return prepare_instance<T, kMostSweeps>(device, pass);
+    if (takes_residual(pass)) {
+      return pass.correction ? prepare_instance<T, kCycleSweeps, true, true>(device, pass)
+                             : prepare_instance<T, kCycleSweeps, false, true>(device, pass);
+    }
+    return pass.correction ? prepare_instance<T, kCycleSweeps, true>(device, pass)
+                           : prepare_instance<T, kCycleSweeps>(device, pass);
+  });
+}
+
+}  // namespace plumebench::cuda
