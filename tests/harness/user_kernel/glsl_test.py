@@ -187,6 +187,9 @@ class Usage(KernelTest):
         self.assertNotIn("time_ms", new[0])
         self.assertLessEqual({"errors.png", "got_pressure.npy", "expected_pressure.npy", "input_divergence.npy"},
                              {path.name for path in (self.folder / "out").iterdir()})
+        self.assertIn("failed", self.plumebench("compare old.json new.json", 1).stdout)
+        self.example("jacobi.comp", ("/ 6.0", "* (1.0 / 6.0)"), options="-o same.json --workers 1")
+        self.plumebench("compare old.json same.json --exact")
         schema = jsonschema.Draft7Validator(json.loads((ROOT / "results" / "record.schema.json").read_text()))
         for name in ("old.json", "new.json"):
             schema.validate(json.loads((self.folder / name).read_text()))
