@@ -2,7 +2,7 @@ plumebench_harness_sources(LIGHT command.cpp frames.cpp page.cpp)
 
 # Debian's and Ubuntu's libjs-chart.js. Elsewhere, point this at chart.min.js of Chart.js 3.9.
 find_file(PLUMEBENCH_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js)
-file(GLOB page_files CONFIGURE_DEPENDS page/*.* page/sections/*.js)
+file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/sections/*.js)
 if(PLUMEBENCH_CHART_JS)
   list(APPEND page_files ${PLUMEBENCH_CHART_JS})
 else()

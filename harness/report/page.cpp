@@ -72,9 +72,13 @@ std::string inlined(const std::map<std::string, std::string_view>& files) {
 }  // namespace
 
 std::string report_page(std::vector<Json> records) {
+  // Chart.js is longer than a literal is sure to be allowed, but GCC and Clang have no such limit.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
   std::map<std::string, std::string_view> files = {
 #include "page_files.inc"
   };
+#pragma GCC diagnostic pop
   if (!files.contains("chart.min.js")) {
     throw InputError(
         "this build cannot write reports: install libjs-chart.js, or set PLUMEBENCH_CHART_JS, and rebuild");

@@ -102,15 +102,15 @@ void Pane::step(const std::optional<Stroke>& stroke, const Look& look, bool meas
 Image Pane::paint(Painter& painter, Look look) const {
   // The window stretches the picture, so it needs no more pixels than there is detail, and rays are costly.
   const int longest = std::ranges::max(case_.scenario.cells);
-  look.pixels = look.is_volume(case_.scenario) ? std::min(3 * longest, 512) : std::min(longest, 2048);
+  look.pixels = look.is_volume(case_.scenario) ? std::clamp(3 * longest, 256, 512) : std::min(longest, 2048);
   return painter.paint(case_.scenario, look.quantity == Quantity::smoke ? simulation_->scalars() : simulation_->state(),
                        look);
 }
 
 std::string Pane::status() const {
   const Scenario& scenario = case_.scenario;
-  const std::string settings = fmt::format("{} {} confinement {:g}", spelling(scenario.solver),
-                                           spelling(scenario.precision), scenario.fluid.confinement);
+  std::string settings = fmt::format("{} {} confinement {:g}", spelling(scenario.solver), spelling(scenario.precision),
+                                     scenario.fluid.confinement);
   if (recent_ms_.empty() || !divergence_left_) return settings;
   if (!std::isfinite(*divergence_left_)) return settings + ": blew up (R restarts)";
   return fmt::format("{}: {:.3g} ms, div left {:.1e}", settings, median_of(recent_ms_), *divergence_left_);

@@ -7,7 +7,7 @@ const distinct = (items) => [...new Set(items)];
 const least = (items, measure) => items.reduce((best, item) => (measure(item) < measure(best) ? item : best), items[0]);
 const most = (items, measure) => least(items, (item) => -measure(item));
 const sortedBy = (items, measure) => [...items].sort((a, b) => measure(a) - measure(b));
-const byName = new Intl.Collator("en", { numeric: true }).compare;
+const byName = new Intl.Collator("en", {numeric: true}).compare;
 
 function median(values) {
   const sorted = sortedBy(values, (value) => value);
@@ -26,17 +26,32 @@ function groups(items, keyOf) {
 }
 
 /** The card, under the name that CUDA and OpenGL share, or else the CPU. */
-function machineName({ devices }) {
+function machineName({devices}) {
   const card = [devices.cuda, devices.glsl].find((device) => device?.name && !device.software);
   return card?.name.replace(/\/PCIe.*/, "") ?? devices.cpu?.name ?? "an unnamed machine";
 }
 
 // A record from another version, or from another program, may lack keys.
-const MACHINE_DEFAULTS = { date: "", command: [], version: "?", commit: "unknown", compiler: "", flags: "", devices: {} };
-const CASE_DEFAULTS = { scenario: "unnamed", grid: [], solver: "", backend: "", precision: "", software: false };
+const MACHINE_DEFAULTS = {
+  date: "",
+  command: [],
+  version: "?",
+  commit: "unknown",
+  compiler: "",
+  flags: "",
+  devices: {}
+};
+const CASE_DEFAULTS = {
+  scenario: "unnamed",
+  grid: [],
+  solver: "",
+  backend: "",
+  precision: "",
+  software: false
+};
 
 function caseOf(stored, record) {
-  const c = { ...CASE_DEFAULTS, ...stored };
+  const c = {...CASE_DEFAULTS, ...stored};
   const step = "layout" in c || c.error?.projection !== undefined;
   const overrides = Object.entries(c.overrides ?? {}).map(([key, value]) => `${key}=${value}`);
   return {
@@ -48,17 +63,17 @@ function caseOf(stored, record) {
     size: gridText(c.grid),
     cells: c.grid.reduce((product, cells) => product * cells, 1),
     method: c.solver.split(":")[0],
-    api: { cuda: "CUDA", glsl: c.software ? "software GL" : "GLSL", cpu: "CPU" }[c.backend] ?? c.backend,
+    api: {cuda: "CUDA", glsl: c.software ? "software GL" : "GLSL", cpu: "CPU"}[c.backend] ?? c.backend,
     onGpu: c.backend !== "cpu" && !c.software,
+    throttled: c.clock?.state === "throttled",
     ms: c.time_ms?.median,
     // The error by which a case is ranked.
     miss: step ? c.error?.projection : c.residual,
   };
 }
 
-const records = data.records
-  .map((record) => ({ ...record, machine: { ...MACHINE_DEFAULTS, ...record.machine } }))
-  .sort((a, b) => byName(a.machine.date, b.machine.date));
+const records = data.records.map((record) => ({...record, machine: {...MACHINE_DEFAULTS, ...record.machine}}))
+                  .sort((a, b) => byName(a.machine.date, b.machine.date));
 const allCases = records.flatMap((record) => record.cases.map((c) => caseOf(c, record)));
 const machines = distinct(records.map((record) => machineName(record.machine)));
 
@@ -68,13 +83,19 @@ const latest = repeats.map((runs) => runs.at(-1));
 const timed = latest.filter((c) => c.status === "ok" && c.ms > 0 && c.miss !== undefined);
 
 /** Where a machine has GPU times, the CPU's would only stretch the axes, and they stay in the table. */
-const contenders = groups(timed, (c) => c.machine).flatMap((cases) =>
-  cases.some((c) => c.onGpu) ? cases.filter((c) => c.onGpu) : cases,
-);
+const contenders = groups(timed, (c) => c.machine)
+                     .flatMap(
+                       (cases) => cases.some((c) => c.onGpu) ? cases.filter((c) => c.onGpu) : cases,
+                     );
 
 const AXES = ["solver", "api", "precision", "kernels", "storage", "rounding", "layout", "advection", "sampling"];
 /** Of the axes that do not apply to the CPU reference. */
-const GPU_DEFAULTS = { kernels: "tuned", storage: "buffer", rounding: "nearest", sampling: "exact" };
+const GPU_DEFAULTS = {
+  kernels: "tuned",
+  storage: "buffer",
+  rounding: "nearest",
+  sampling: "exact"
+};
 
 const workKey = (c) => `${c.workload}\n${c.scenario_hash}\n${c.grid.length}`;
 const workloadKey = (c) => `${c.machine}\n${workKey(c)}`;
@@ -94,7 +115,8 @@ const workloadText = (c) => `${c.workload} (${c.grid.length}D)${where(c)}`;
 const problemText = (c) => `${c.workload} at ${c.size}${where(c)}`;
 const missName = (c) => (c.step ? "projection error" : "residual");
 const timeAxisTitle = (c) => `time per ${c.step ? "step" : "solve"} (ms)`;
-const resultText = (c) => `${timeText(c.ms)}, ${missName(c)} ${errorText(c.miss)}${c.outcome === "stalled" ? ", stalled" : ""}`;
+const resultText = (c) => `${timeText(c.ms)}, ${missName(c)} ${errorText(c.miss)}${
+  c.outcome === "stalled" ? ", stalled" : ""}${c.throttled ? ", throttled" : ""}`;
 
 /** The cases of each machine, workload and grid, in the order of a menu. */
 function problemsOf(cases) {
@@ -102,4 +124,5 @@ function problemsOf(cases) {
 }
 
 /** The group to show first: the fullest, a whole step before a solve, and then the largest grid. */
-const richest = (lists) => most(lists, (cases) => cases.length + (cases[0].step ? 0.5 : 0) + Math.log(cases[0].cells) / 100);
+const richest = (lists) =>
+  most(lists, (cases) => cases.length + (cases[0].step ? 0.5 : 0) + Math.log(cases[0].cells) / 100);

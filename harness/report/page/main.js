@@ -5,31 +5,41 @@ function healthFinding() {
   const having = (status) => latest.filter((c) => c.status === status);
   const [failed, ok] = [having("failed"), having("ok")];
   const stalled = ok.filter((c) => c.outcome === "stalled").length;
+  const throttled = ok.filter((c) => c.throttled).length;
+  const unfinished = records.filter((record) => record.planned).length;
   const untried = latest.filter((c) => c.status !== "ok" && c.status !== "failed");
-  const example = (c) => `${problemText(c)} (${[c.solver, c.api, c.precision].join(" ").trim()}): ${(c.reason ?? "").replace(/\.?$/, ".")}`;
+  const reason = (c) => (c.reason ?? "").replace(/\.?$/, ".");
+  const example = (c) => `${problemText(c)} (${c.solver} ${c.api} ${c.precision}): ${reason(c)}`;
   if (latest.length === 0) return "The records hold no cases.";
   return [
     ok.length === 0 && "No case has a time.",
-    failed.length > 0 && `${failed.length} of ${counted(latest.length, "case")} failed${failed.length > 1 ? ", such as" : ":"} ${example(failed[0])}`,
+    failed.length > 0 && `${failed.length} of ${counted(latest.length, "case")} failed, such as ${example(failed[0])}`,
     failed.length === 0 && ok.length > 0 && `${counted(ok.length, "case")} ran, and none failed a check.`,
     stalled > 0 && `${counted(stalled, "case")} stalled short of the tolerance, and the error reached is what counts.`,
+    throttled > 0 && `The card lowered its clock during ${counted(throttled, "case")}, marked “throttled”.`,
+    unfinished > 0 && `Cases are missing from ${counted(unfinished, "record")} of an unfinished or sharded sweep.`,
     untried.length > 0 && `${counted(untried.length, "case")} could not be run; the table says why.`,
-  ].filter(Boolean).join(" ");
+  ].filter(Boolean)
+    .join(" ");
 }
 
 /** A line must not break inside 1e-4. */
 function findingItem(text) {
-  const parts = text.split(/(\de-\d+)/).map((part, index) => (index % 2 ? element("span", { className: "whole" }, part) : part));
+  const parts =
+    text.split(/(\de-\d+)/).map((part, index) => (index % 2 ? element("span", {className: "whole"}, part) : part));
   return element("li", {}, parts);
 }
 
 function pageHeader() {
-  const days = distinct([records[0], records.at(-1)].map(({ machine }) => machine.date.slice(0, 10)));
+  const days = distinct([records[0], records.at(-1)].map(({machine}) => machine.date.slice(0, 10)));
   const software = allCases.some((c) => c.software);
   return [
     element("h1", {}, document.title),
     note(`${counted(allCases.length, "case")} from ${counted(records.length, "record")}, ${days.join(" to ")}`),
-    software && element("p", { className: "warning" }, "Cases marked “software GL” ran on the CPU. Their errors hold, but their times say nothing about a GPU."),
+    software &&
+      element(
+        "p", {className: "warning"},
+        "Cases marked “software GL” ran on the CPU. Their errors hold, but their times say nothing about a GPU."),
   ];
 }
 
@@ -41,7 +51,7 @@ findings.splice(latest.some((c) => c.status === "failed") ? 0 : findings.length,
 
 document.querySelector("main").append(
   element("header", {}, pageHeader()),
-  element("section", { id: "findings" }, element("h2", {}, "Findings"), element("ul", {}, findings.map(findingItem))),
-  element("nav", {}, shownSections.map(({ id, title }) => element("a", { href: `#${id}` }, title))),
-  ...shownSections.map(({ id, title, content }) => element("section", { id }, element("h2", {}, title), content)),
+  element("section", {id: "findings"}, element("h2", {}, "Findings"), element("ul", {}, findings.map(findingItem))),
+  element("nav", {}, shownSections.map(({id, title}) => element("a", {href: `#${id}`}, title))),
+  ...shownSections.map(({id, title, content}) => element("section", {id}, element("h2", {}, title), content)),
 );

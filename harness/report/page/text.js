@@ -7,9 +7,9 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-const note = (text) => element("p", { className: "note" }, text);
+const note = (text) => element("p", {className: "note"}, text);
 
-const rounded = (value, digits = 3) => value.toLocaleString("en-US", { maximumSignificantDigits: digits });
+const rounded = (value, digits = 3) => value.toLocaleString("en-US", {maximumSignificantDigits: digits});
 const timeText = (ms) => `${rounded(ms)} ms`;
 const errorText = (error) => (error === 0 ? "0" : error.toExponential(1));
 const limitText = (limit) => limit.toExponential(0);
@@ -18,15 +18,18 @@ const counted = (count, noun) => `${rounded(count, 21)} ${noun}${count === 1 ? "
 const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 function gridText(grid) {
-  return grid.length > 1 && grid.every((cells) => cells === grid[0]) ? grid[0] + (grid.length === 2 ? "²" : "³") : grid.join("×");
+  return grid.length > 1 && grid.every((cells) => cells === grid[0]) ? grid[0] + (grid.length === 2 ? "²" : "³") :
+                                                                       grid.join("×");
 }
 
 /** Breaks at spaces, for text on a canvas. */
 function wrappedLines(text, columns) {
   const lines = [""];
   for (const word of text.split(" ")) {
-    if (lines.at(-1) && lines.at(-1).length + word.length >= columns) lines.push(word);
-    else lines.push(`${lines.pop()} ${word}`.trim());
+    if (lines.at(-1) && lines.at(-1).length + word.length >= columns)
+      lines.push(word);
+    else
+      lines.push(`${lines.pop()} ${word}`.trim());
   }
   return lines;
 }

@@ -56,9 +56,9 @@ class Model final : public Probe {
   }
 
   [[nodiscard]] std::vector<Candidate> everything() const {
-    std::vector<Candidate> all;
-    for (int index = 0; index < std::ssize(space.cells) * kLadders * kRungs; ++index) {
-      all.push_back({index / kRungs / kLadders, index / kRungs % kLadders, index % kRungs});
+    std::vector<Candidate> all(space.cells.size() * kLadders * kRungs);
+    for (int index = 0; index < std::ssize(all); ++index) {
+      all[index] = {index / kRungs / kLadders, index / kRungs % kLadders, index % kRungs};
     }
     return all;
   }

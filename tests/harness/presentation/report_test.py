@@ -42,8 +42,8 @@ class Report(Workspace):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
 
     def texts(self, selector):
-        return self.browser.execute_script("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)",
-                                           selector)
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector)
 
     def lines(self, section):
         """Of its first chart, as lists of (x, y)."""
@@ -64,10 +64,14 @@ class Report(Workspace):
     def test_charts_and_findings_have_the_numbers_of_the_record(self):
         cases = invented.sweep()
         self.open(invented.record(cases))
-        points = lambda size: [(c["time_ms"]["median"], c["error"]["projection"]) for c in cases if c["grid"][0] == size]
+
+        def points(size):
+            return [(c["time_ms"]["median"], c["error"]["projection"]) for c in cases if c["grid"][0] == size]
+
         *lines, front = self.lines("trade-off")
         self.assertCountEqual(sum(lines, []), points(256))
-        self.assertEqual(front, sorted(p for p in points(256) if not any(q[0] < p[0] and q[1] <= p[1] for q in points(256))))
+        unbeaten = [p for p in points(256) if not any(q[0] < p[0] and q[1] <= p[1] for q in points(256))]
+        self.assertEqual(front, sorted(unbeaten))
         Select(self.find("#trade-off select")).select_by_visible_text("plume step at 64³")
         self.assertCountEqual(sum(self.lines("trade-off")[:-1], []), points(64))
 
@@ -86,7 +90,8 @@ class Report(Workspace):
 
     def test_a_chart_saves_as_an_image_with_its_marks(self):
         self.open(invented.record(invented.sweep([64])))
-        self.browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(self.folder)})
+        self.browser.execute_cdp_cmd("Browser.setDownloadBehavior",
+                                     {"behavior": "allow", "downloadPath": str(self.folder)})
         self.find("#trade-off button").click()
         deadline = time.monotonic() + 60
         while not (saved := list(self.folder.glob("error-against-time*.png"))) and time.monotonic() < deadline:
@@ -124,6 +129,8 @@ class Report(Workspace):
         for record, finding, sections in [
             (invented.record([invented.case(stages=[])]), "multigrid:1 takes 0.111 ms", ["trade-off", "cases"]),
             (invented.record(failed), "No case has a time. 2 of 2 cases failed", ["cases"]),
+            (invented.record([invented.case(stages=[], clock={"state": "throttled"})]) | {"planned": ["a", "b"]},
+             "during 1 case, marked “throttled”. Cases are missing", ["trade-off", "cases"]),
             (invented.record([]), "no cases", []),
             ({"format": 1, "machine": {}, "cases": [bare, {"id": "b", "status": "failed"}]}, "1 of 2", ["cases"]),
         ]:
@@ -151,7 +158,8 @@ class Report(Workspace):
         self.assertIn("B takes 0.50× the time of Model GPU", self.find("#findings").text)
 
     def test_measured_records_with_their_frames(self):
-        self.plumebench("run plume2d --grid 24 --backend cpu --solver jacobi:2,multigrid:1e-6 --stages --dump d -o run.json")
+        self.plumebench("run plume2d --grid 24 --backend cpu --solver jacobi:2,multigrid:1e-6"
+                        " --stages --dump d -o run.json")
         self.plumebench("solve --grid 72x72 --backend cpu --solver sor:1e-2,multigrid:1e-6 -o solve.json")
         self.open_files("run.json solve.json --dumps d")
         read = lambda name: json.loads((self.folder / name).read_text())["cases"]
@@ -165,7 +173,8 @@ class Report(Workspace):
         rough, reference = (numpy.load(self.folder / "d" / c["dump"] / "density.npy") for c in read("run.json"))
         captions = self.texts("#frames figcaption")
         self.assertEqual(captions[0], "multigrid:1e-6: the reference")
-        self.assertAlmostEqual(float(captions[1].split()[5]) * reference.max() / abs(rough - reference).max(), 1, delta=0.05)
+        numpy.testing.assert_allclose(float(captions[1].split()[5]), abs(rough - reference).max() / reference.max(),
+                                      rtol=0.05)
         for image in self.browser.find_elements(By.TAG_NAME, "img"):
             self.assertEqual(image.get_property("naturalWidth"), 256)
             with Image.open(io.BytesIO(base64.b64decode(image.get_attribute("src").split(",")[1]))) as picture:
@@ -183,8 +192,9 @@ class Report(Workspace):
         text = json.dumps(invented.record([invented.case()]))
         for name, contents in {"a.json": text, "b.json": text, "cut.json": text[:99], "r.html": "old"}.items():
             (self.folder / name).write_text(contents)
-        for arguments, cause in [("a.json cut.json -o r.html", "cut.json: truncated"), ("a.json -o a.json", "is an input"),
-                                 ("-o a.json b.json", "named like a record"), ("a.json --dumps d -o r.html", "--dumps")]:
+        for arguments, cause in [("a.json cut.json -o r.html", "cut.json: truncated"),
+                                 ("a.json -o a.json", "is an input"), ("-o a.json b.json", "named like a record"),
+                                 ("a.json --dumps d -o r.html", "--dumps")]:
             self.assertIn(cause, self.plumebench(f"report {arguments}", status=2).stderr)
         self.assertEqual([(self.folder / name).read_text() for name in ("a.json", "r.html")], [text, "old"])
 

@@ -88,7 +88,7 @@ class View(Workspace):
         self.paint([(0.1, 0.7), (0.2, 0.7), (0.3, 0.7)])
         self.wait_for(lambda: (self.screen()[:, int(0.52 * self.width):].max(axis=2) > 70).any(), "dye on the right")
         figures = r"[\d.e+]+ ms, div left (\d\.\de-\d+)"
-        title = self.press("v", rf"box, velocity \| \* jacobi:8 fp32 confinement 0: {figures} \| multigrid:3 .*: {figures}")
+        title = self.press("v", rf"box, velocity \| \* jacobi:8 fp32 .*: {figures} \| multigrid:3 .*: {figures}")
         self.assertGreater(float(title[1]), 10 * float(title[2]))
         self.wait_for(lambda: numpy.ptp(self.screen(), axis=2).max() > 50, "velocity")
         self.press("plus", r"\* jacobi:16 .* multigrid:3")

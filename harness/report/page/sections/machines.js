@@ -12,28 +12,30 @@ function deviceText(device) {
     device.api,
     device.copy_gb_per_s && `copies ${rounded(device.copy_gb_per_s, 4)} GB/s`,
     device.launch_us && `${rounded(device.launch_us, 2)} µs a launch`,
-  ].filter(Boolean).join("; ");
+  ].filter(Boolean)
+    .join("; ");
 }
 
-function recordDetails({ machine, cases }) {
+function recordDetails({machine, cases}) {
   const facts = [
     ...Object.entries(machine.devices).map(([backend, device]) => [backend, deviceText(device)]),
     ["build", `plumebench ${machine.version}, commit ${machine.commit}; ${machine.compiler} ${machine.flags}`],
   ];
   return element(
     "details",
-    { open: records.length <= 8 },
+    {open: records.length <= 8},
     element("summary", {}, `${machineName(machine)}, ${machine.date}: ${counted(cases.length, "case")}`),
     element("dl", {}, facts.flatMap(([name, text]) => [element("dt", {}, name), element("dd", {}, text)])),
     element("pre", {}, machine.command.map(shellWord).join(" ")),
   );
 }
 
-sections.push(() => ({
-  id: "reproduce",
-  title: "Machines and commands",
-  content: [
-    records.length > MOST_RECORDS && note(`The latest ${MOST_RECORDS} of ${counted(records.length, "record")}.`),
-    ...records.slice(-MOST_RECORDS).map(recordDetails),
-  ],
-}));
+sections.push(
+  () => ({
+    id: "reproduce",
+    title: "Machines and commands",
+    content: [
+      records.length > MOST_RECORDS && note(`The latest ${MOST_RECORDS} of ${counted(records.length, "record")}.`),
+      ...records.slice(-MOST_RECORDS).map(recordDetails),
+    ],
+  }));

@@ -5,24 +5,27 @@ const MOST_STAGED_ROWS = 16;
 
 // From Paul Tol's "muted" scheme, which shares no colour with the solvers'.
 const STAGES = [
-  { name: "emitters", colour: "#999933", passes: ["emit"] },
-  { name: "advection", colour: "#332288", passes: ["advect"] },
-  { name: "forces", colour: "#882255", passes: ["buoyancy", "vorticity", "confine"] },
-  { name: "divergence and gradient", colour: "#ddcc77", passes: ["divergence", "gradient"] },
-  { name: "fine-grid solving", colour: "#555555", passes: [] },
-  { name: "coarse-grid solving", colour: "#bbbbbb", passes: [] },
+  {name: "emitters", colour: "#999933", passes: ["emit"]},
+  {name: "advection", colour: "#332288", passes: ["advect"]},
+  {name: "forces", colour: "#882255", passes: ["buoyancy", "vorticity", "confine"]},
+  {name: "divergence and gradient", colour: "#ddcc77", passes: ["divergence", "gradient"]},
+  {name: "fine-grid solving", colour: "#555555", passes: []},
+  {name: "coarse-grid solving", colour: "#bbbbbb", passes: []},
 ];
 
 /** Every pass that is not named belongs to a solver. */
-const stageOf = ({ pass, level }) => STAGES.find((stage) => stage.passes.includes(pass)) ?? STAGES.at(level > 0 ? -1 : -2);
+const stageOf = ({pass, level}) =>
+  STAGES.find((stage) => stage.passes.includes(pass)) ?? STAGES.at(level > 0 ? -1 : -2);
 
-const stageTime = (c, stage) => c.stages.reduce((sum, part) => sum + (!stage || stageOf(part) === stage ? part.time_ms : 0), 0);
+const stageTime = (c, stage) =>
+  c.stages.reduce((sum, part) => sum + (!stage || stageOf(part) === stage ? part.time_ms : 0), 0);
 
 function stagesChart(all) {
   const cases = sortedBy(all, (c) => c.ms).slice(0, MOST_STAGED_ROWS);
   const name = namer(cases);
   const stages = STAGES.filter((stage) => cases.some((c) => stageTime(c, stage) > 0));
-  const segment = (stage) => (c, y) => ({ x: stageTime(c, stage), y, tip: `${stage.name}: ${timeText(stageTime(c, stage))}` });
+  const segment = (stage) => (c, y) =>
+    ({x: stageTime(c, stage), y, tip: `${stage.name}: ${timeText(stageTime(c, stage))}`});
   const some = cases.length < all.length ? ` (the ${cases.length} fastest of ${all.length})` : "";
   return {
     title: `Time by stage: ${cases[0].workload} at ${cases[0].size}${some}`,
@@ -30,13 +33,14 @@ function stagesChart(all) {
     type: "bar",
     height: 170 + cases.length * (isNarrow() ? 46 : 24),
     labels: cases.map((c) => wrappedLines(name(c), isNarrow() ? 16 : 50)),
-    datasets: stages.map((stage) => ({ label: stage.name, data: cases.map(segment(stage)), backgroundColor: stage.colour })),
+    datasets:
+      stages.map((stage) => ({label: stage.name, data: cases.map(segment(stage)), backgroundColor: stage.colour})),
     key: stages.map((stage) => keyEntry(stage.name, "rectRounded", stage.colour)),
     options: {
       indexAxis: "y",
       scales: {
-        x: { ...linearAxis(timeAxisTitle(cases[0])), stacked: true },
-        y: { stacked: true, grid: { display: false }, ticks: { autoSkip: false } },
+        x: {...linearAxis(timeAxisTitle(cases[0])), stacked: true},
+        y: {stacked: true, grid: {display: false}, ticks: {autoSkip: false}},
       },
     },
   };
@@ -45,9 +49,9 @@ function stagesChart(all) {
 function stagesFinding(cases) {
   const c = least(cases, (each) => each.ms);
   const shares = sortedBy(STAGES, (stage) => -stageTime(c, stage))
-    .filter((stage) => stageTime(c, stage) > 0)
-    .slice(0, 3)
-    .map((stage) => `${Math.round((100 * stageTime(c, stage)) / stageTime(c))}% on ${stage.name}`);
+                   .filter((stage) => stageTime(c, stage) > 0)
+                   .slice(0, 3)
+                   .map((stage) => `${Math.round((100 * stageTime(c, stage)) / stageTime(c))}% on ${stage.name}`);
   return `In the ${problemText(c)}, ${namer(cases)(c)} spends ${listed(shares)}.`;
 }
 
@@ -62,7 +66,7 @@ sections.push(() => {
       note(
         "Each pass was timed on its own, so the parts need not add up to the whole. Solving is that for pressure " +
           "and for any diffusion.",
-      ),
+        ),
       figureByProblem(problems, stagesChart),
     ],
   };

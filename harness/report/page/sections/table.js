@@ -4,7 +4,7 @@
 /** Laying out thousands of rows would take longer than the rest of the page. */
 const FIRST_ROWS = 100;
 
-const textColumn = (heading, value) => ({ heading, value, text: (c) => value(c) ?? "" });
+const textColumn = (heading, value) => ({heading, value, text: (c) => value(c) ?? ""});
 const numberColumn = (heading, value, format) => ({
   heading,
   value,
@@ -14,7 +14,8 @@ const numberColumn = (heading, value, format) => ({
 
 function outcomeText(c) {
   if (c.status !== "ok") return `${c.status}: ${c.reason ?? ""}`;
-  return (c.outcome ?? "ok") + (c.diffusion_stalled ? "; a diffusion solve stalled" : "");
+  return (c.outcome ?? "ok") + (c.diffusion_stalled ? "; a diffusion solve stalled" : "") +
+    (c.throttled ? "; throttled" : "");
 }
 
 function tableColumns() {
@@ -24,13 +25,17 @@ function tableColumns() {
   };
   const columns = [
     ...varying("machine", (c) => c.machine),
-    ...(repeats.length < allCases.length ? [textColumn("date", (c) => c.record.machine.date.slice(0, 16).replace("T", " "))] : []),
+    ...(
+      repeats.length < allCases.length ?
+        [textColumn("date", (c) => c.record.machine.date.slice(0, 16).replace("T", " "))] :
+        []),
     textColumn("work", (c) => c.workload),
-    { heading: "grid", value: (c) => c.cells, text: (c) => c.grid.join("x") },
+    {heading: "grid", value: (c) => c.cells, text: (c) => c.grid.join("x")},
     textColumn("solver", (c) => c.solver),
     textColumn("back end", (c) => c.api),
     textColumn("precision", (c) => c.precision),
-    ...AXES.slice(3).flatMap((axis) => varying(axis, (c) => (c.backend === "cpu" && axis in GPU_DEFAULTS ? "" : c[axis]))),
+    ...AXES.slice(3).flatMap(
+      (axis) => varying(axis, (c) => (c.backend === "cpu" && axis in GPU_DEFAULTS ? "" : c[axis]))),
     numberColumn("median ms", (c) => c.ms, rounded),
     numberColumn("p95 ms", (c) => c.time_ms?.p95, rounded),
     numberColumn("iterations", (c) => c.iterations, rounded),
@@ -38,14 +43,14 @@ function tableColumns() {
     numberColumn("projection", (c) => c.error?.projection, errorText),
     numberColumn("div left", (c) => c.error?.divergence, errorText),
     numberColumn("kernel", (c) => c.error?.kernel, errorText),
-    { ...textColumn("outcome", outcomeText), className: allCases.some((c) => c.reason) ? "reason" : "" },
+    {...textColumn("outcome", outcomeText), className: allCases.some((c) => c.reason) ? "reason" : ""},
   ];
   return columns.filter((column) => allCases.some((c) => column.value(c) !== undefined));
 }
 
 /** Rows without a value come last in either direction. */
 function sortRows(rows, column, direction) {
-  rows.sort(({ c: first }, { c: second }) => {
+  rows.sort(({c: first}, {c: second}) => {
     const [a, b] = [column.value(first), column.value(second)];
     if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
     return direction * (typeof a === "number" ? a - b : byName(a, b));
@@ -55,27 +60,29 @@ function sortRows(rows, column, direction) {
 sections.push(() => {
   if (allCases.length === 0) return null;
   const columns = tableColumns();
-  const rows = sortedBy(allCases, (c) => c.status !== "failed").map((c) => ({ c }));
+  const rows = sortedBy(allCases, (c) => c.status !== "failed").map((c) => ({c}));
   const cellsOf = (row) => (row.cells ??= columns.map((column) => column.text(row.c)));
-  const filter = element("input", { type: "search", placeholder: "Filter, such as: multigrid fp16", ariaLabel: "Filter" });
+  const filter =
+    element("input", {type: "search", placeholder: "Filter, such as: multigrid fp16", ariaLabel: "Filter"});
   const body = element("tbody");
   const count = note("");
-  const showAll = element("button", { type: "button" }, "Show all");
+  const showAll = element("button", {type: "button"}, "Show all");
   let limit = FIRST_ROWS;
 
   function update() {
     const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
     const matching = rows.filter((row) => words.every((word) => cellsOf(row).join(" ").toLowerCase().includes(word)));
     const shown = matching.slice(0, limit);
-    const cell = (text, index) => element("td", { className: columns[index].className ?? "" }, text);
-    body.replaceChildren(...shown.map((row) => element("tr", { className: row.c.status }, cellsOf(row).map(cell))));
-    count.textContent = `Showing ${rounded(shown.length, 21)} of ${counted(matching.length, words.length > 0 ? "matching case" : "case")}.`;
+    const cell = (text, index) => element("td", {className: columns[index].className ?? ""}, text);
+    body.replaceChildren(...shown.map((row) => element("tr", {className: row.c.status}, cellsOf(row).map(cell))));
+    count.textContent = `Showing ${rounded(shown.length, 21)} of ${
+      counted(matching.length, words.length > 0 ? "matching case" : "case")}.`;
     showAll.hidden = shown.length === matching.length;
   }
 
   const headings = columns.map((column) => {
-    const button = element("button", { type: "button" }, column.heading);
-    const heading = element("th", { className: column.className ?? "" }, button);
+    const button = element("button", {type: "button"}, column.heading);
+    const heading = element("th", {className: column.className ?? ""}, button);
     button.onclick = () => {
       const descending = heading.getAttribute("aria-sort") === "ascending";
       for (const other of headings) other.removeAttribute("aria-sort");
@@ -97,10 +104,11 @@ sections.push(() => {
     id: "cases",
     title: "Every case",
     content: [
-      note("Times are for one step or one whole solve. A case that fails a check gets no time. Choose a heading to sort."),
-      element("div", { className: "controls" }, filter, showAll),
+      note(
+        "Times are for one step or one whole solve. A case that fails a check gets no time. Choose a heading to sort."),
+      element("div", {className: "controls"}, filter, showAll),
       count,
-      element("div", { className: "scroll" }, table),
+      element("div", {className: "scroll"}, table),
     ],
   };
 });

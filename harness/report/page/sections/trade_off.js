@@ -12,11 +12,15 @@ function bestTradeOffs(cases) {
 
 function tradeOffChart(cases) {
   const name = namer(cases);
-  const point = (c) => ({ x: c.ms, y: c.miss, c });
+  const best = bestTradeOffs(cases);
+  // A picture has no tooltips, so the fastest case of each solver gives its count or tolerance.
+  const fastest = groups(cases, (c) => c.solver).map((same) => least(same, (c) => c.ms));
+  const effort = (c) => (fastest.includes(c) && !best.includes(c) ? c.solver.split(":")[1] : "");
+  const point = (c) => ({x: c.ms, y: c.miss, c, label: effort(c)});
   const lines = groups(sortedBy(cases, (c) => c.ms), (c) => c.method + settingsKey(c, "solver"));
   const front = {
     label: "best trade-offs",
-    data: bestTradeOffs(cases).map((c) => ({ ...point(c), label: name(c), echo: true })),
+    data: best.map((c) => ({...point(c), label: name(c), echo: true})),
     showLine: true,
     stepped: "before",
     borderColor: "#0002",
@@ -33,7 +37,12 @@ function tradeOffChart(cases) {
     height: 540,
     datasets: [...lines.map((line) => series(line[0], line.map(point))), front],
     key: [...seriesKey(cases), keyEntry("ringed: best trade-offs", "circle", INK, "#fff")],
-    options: { scales: { x: logAxis(timeAxisTitle(cases[0])), y: errorAxis(`${missName(cases[0])} (relative)`) } },
+    options: {
+      scales: {
+        x: logAxis(timeAxisTitle(cases[0]), rounded, isNarrow() ? 0 : 0.22),
+        y: errorAxis(`${missName(cases[0])} (relative)`)
+      }
+    },
   };
 }
 
@@ -42,12 +51,14 @@ function tradeOffFinding(cases) {
   const front = bestTradeOffs(cases);
   const [fastest, finest] = [front[0], front.at(-1)];
   const opening = `For the ${problemText(fastest)}, ${name(fastest)}`;
-  if (cases.length === 1) return `${opening} takes ${timeText(fastest.ms)}, with a ${missName(fastest)} of ${errorText(fastest.miss)}.`;
-  if (fastest === finest) return `${opening} is the fastest of ${cases.length} cases, and none is notably more accurate (${resultText(fastest)}).`;
+  if (cases.length === 1)
+    return `${opening} takes ${timeText(fastest.ms)}, with a ${missName(fastest)} of ${errorText(fastest.miss)}.`;
+  if (fastest === finest)
+    return `${opening} is the fastest of ${cases.length} cases, and none is notably more accurate (${
+      resultText(fastest)}).`;
   return (
     `${opening} is the fastest of ${cases.length} cases (${resultText(fastest)}). The least error comes from ` +
-    `${name(finest)} (${resultText(finest)}), for ${ratioText(finest.ms / fastest.ms)} the time.`
-  );
+    `${name(finest)} (${resultText(finest)}), for ${ratioText(finest.ms / fastest.ms)} the time.`);
 }
 
 sections.push(() => {
@@ -63,8 +74,8 @@ sections.push(() => {
       note(
         "Lower left is better. A ringed case is at least 10% more accurate than every faster one. A step's projection " +
           "error is the distance of its velocity from the fully converged fp64 projection; a solve's residual is " +
-          "|b − Ap| / |b|, recomputed in fp64. Point at a mark for its settings.",
-      ),
+          "|b − Ap| / |b|, recomputed in fp64. A number beside a mark is its count of iterations, or its tolerance.",
+        ),
       figureByProblem(problems, tradeOffChart),
     ],
   };
