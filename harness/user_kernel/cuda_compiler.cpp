@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "harness/scenario/input.hpp"
+#include "harness/user_kernel/device_code.hpp"
 #include "harness/user_kernel/shared_library.hpp"
 
 namespace plumebench::harness::user {
@@ -43,7 +44,7 @@ std::string only_kernel(const Source& source) {
 /// The names of the arguments, as far as the text shows them.
 std::vector<std::string> argument_names(const Source& source, const std::string& entry) {
   std::vector<std::string> names;
-  const Tokens tokens = source.after({tokens_of(entry).front(), "("});
+  const Tokens tokens = source.after({tokens_of(entry.substr(0, entry.find('<'))).back(), "("});
   for (std::size_t at = 1; at < tokens.size() && tokens[at - 1] != ")"; ++at) {
     if (tokens[at] == "," || tokens[at] == ")") names.push_back(tokens[at - 1]);
   }
@@ -98,7 +99,7 @@ Interface interface_of(const char* signature, const std::vector<std::string>& na
 std::string text_of(const Source& source) {
   std::string text;
   bool continued = false;
-  for (const auto& [origin, line] : source.lines()) {
+  for (const auto& [origin, line] : device_code(source, toolkit_headers())) {
     const std::size_t colon = origin.rfind(':');
     std::string file = origin.substr(0, colon);
     std::ranges::replace_if(
@@ -114,13 +115,9 @@ std::string text_of(const Source& source) {
 
 CudaProgram compile_with_nvrtc(const Source& source, std::string entry, int architecture) {
   if (tokens_of(entry).empty()) entry = only_kernel(source);
-  // NVRTC has what device code takes from these built in.
-  const std::array headers = {"cuda.h",  "cuda_runtime.h", "device_launch_parameters.h", "math.h", "cmath",
-                              "stdio.h", "cstdio"};
-  const std::vector<const char*> empty(headers.size(), "");
   nvrtcProgram program = nullptr;
   PLUMEBENCH_FROM(nvrtc(), nvrtcCreateProgram)
-  (&program, text_of(source).c_str(), "kernel.cu", headers.size(), empty.data(), headers.data());
+  (&program, text_of(source).c_str(), "kernel.cu", 0, nullptr, nullptr);
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
       &program, PLUMEBENCH_FROM(nvrtc(), nvrtcDestroyProgram));
 

@@ -38,10 +38,8 @@ std::string without_comments(std::string_view text) {
 
 /// The file that an `#include` line names, if it is beside the includer or in one of the folders.
 fs::path included_by(const std::string& line, const fs::path& includer, const std::vector<std::string>& folders) {
-  const std::vector<std::string> tokens = tokens_of(line);
-  const std::size_t open = line.find_first_of("\"<");
-  if (tokens.size() < 2 || tokens[0] != "#" || tokens[1] != "include" || open == std::string::npos) return {};
-  const fs::path name = line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1);
+  const fs::path name = included_name(line);
+  if (name.empty()) return {};
   if (fs::is_regular_file(includer.parent_path() / name)) return includer.parent_path() / name;
   // ARB_shading_language_include roots its names with a slash.
   for (const fs::path folder : folders) {
@@ -51,6 +49,13 @@ fs::path included_by(const std::string& line, const fs::path& includer, const st
 }
 
 }  // namespace
+
+std::string included_name(const std::string& line) {
+  const std::vector<std::string> tokens = tokens_of(line);
+  const std::size_t open = line.find_first_of("\"<");
+  if (tokens.size() < 2 || tokens[0] != "#" || tokens[1] != "include" || open == std::string::npos) return {};
+  return line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1);
+}
 
 std::vector<std::string> tokens_of(std::string_view text) {
   std::vector<std::string> tokens;
@@ -143,11 +148,16 @@ void Source::expand(const std::string& word, std::set<std::string>& words) const
   for (const std::string& token : macro->second) expand(token, words);
 }
 
+std::set<std::string> Source::expanded(Tokens tokens) const {
+  std::set<std::string> words;
+  for (const std::string& token : tokens) expand(token, words);
+  return words;
+}
+
 std::set<std::string> Source::words_declaring(const std::string& keyword, const std::string& name) const {
   std::set<std::string> all;
   for (const std::vector<std::string>& statement : statements_) {
-    std::set<std::string> words;
-    for (const std::string& token : statement) expand(token, words);
+    std::set<std::string> words = expanded(statement);
     if (words.contains(keyword) && words.contains(name)) all.merge(words);
   }
   return all;

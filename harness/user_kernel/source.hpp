@@ -47,6 +47,8 @@ class Source {
   [[nodiscard]] Tokens after(const std::vector<std::string>& sequence) const;
   /// The words of every statement that has both `keyword` and `name`, with macros expanded.
   [[nodiscard]] std::set<std::string> words_declaring(const std::string& keyword, const std::string& name) const;
+  /// These tokens, and all that their macros may stand for.
+  [[nodiscard]] std::set<std::string> expanded(Tokens tokens) const;
   /// How many axes of its launch the kernel reads its position on: 1, 2 or 3.
   [[nodiscard]] int launch_axes() const;
 
@@ -63,6 +65,9 @@ class Source {
   std::set<std::string> given_macros_;
   std::size_t bytes_ = 0;
 };
+
+/// What an `#include` line names; empty for any other line.
+std::string included_name(const std::string& line);
 
 /// Identifiers and numbers, and every other character but spaces on its own.
 std::vector<std::string> tokens_of(std::string_view text);

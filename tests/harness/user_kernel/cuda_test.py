@@ -29,6 +29,33 @@ class Cuda(KernelTest):
           }""")
         self.assertIn("p __half const* pressure q __half* out size dim3 size", self.check("check k.cu --stage jacobi --entry 'k<half>'"))
 
+    def test_a_file_with_its_host_code(self):
+        text = """#include <cstdint>
+          #include <iostream>
+          #include <vector>
+          #define BOTH __host__ __device__
+          namespace fluid {
+          struct Size { int x, y; };
+          constexpr int kSides = 4;
+          BOTH inline
+          int at(int i, int n) { return i < n ? i : n - 1; }
+          static void check(cudaError_t e) { if (e) { std::cerr << "}" << '}' << "\\"{"; } }
+          extern "C" {
+          __global__ void relax(float* out, const float* p, uint32_t n) { out[0] = p[at(1, n)] / kSides; }
+          void launch(float* out, const float* p) {
+          #ifdef DEBUG
+            check(cudaDeviceSynchronize());
+          #endif
+            relax<<<1, 1>>>(out, p, 1'000);
+          }
+          }
+          }
+          int main() { std::vector<float> host(4); }"""
+        self.write("k.cu", text)
+        self.assertIn("--bind 'out=out,p=pressure,n=size'", self.check("check k.cu --stage jacobi --entry fluid::relax"))
+        self.write("k.cu", text.replace("/ kSides", "/ sides"))
+        self.assertIn("k.cu(12): error", self.check("check k.cu --stage jacobi --entry fluid::relax", 2))
+
     def test_compile_errors_have_the_users_lines(self):
         printed = self.example("jacobi.cu", ("cell % nx;", "cell % mx;"), options="-D A=1", status=2)
         self.assertRegex(printed, r'jacobi\.cu\(8\): error: identifier "mx" is undefined')
