@@ -16,8 +16,8 @@ function matchedRows({axis, values}) {
   const candidates = contenders.filter((c) => values.includes(c[axis]) && (c.backend !== "cpu" || axis === "machine"));
   const key = (c) => [axis === "machine" || c.machine, workKey(c), c.size, settingsKey(c, axis)].join("\n");
   return groups(candidates, key)
-    .filter((row) => row.length > 1)
-    .map((row) => sortedBy(row, (c) => values.indexOf(c[axis])));
+    .map((same) => values.map((value) => same.find((c) => c[axis] === value)).filter(Boolean))
+    .filter((row) => row.length > 1);
 }
 
 const barLabels = {

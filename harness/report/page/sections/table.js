@@ -43,7 +43,7 @@ function tableColumns() {
     numberColumn("projection", (c) => c.error?.projection, errorText),
     numberColumn("div left", (c) => c.error?.divergence, errorText),
     numberColumn("kernel", (c) => c.error?.kernel, errorText),
-    {...textColumn("outcome", outcomeText), className: allCases.some((c) => c.reason) ? "reason" : ""},
+    textColumn("outcome", outcomeText),
   ];
   return columns.filter((column) => allCases.some((c) => column.value(c) !== undefined));
 }
@@ -55,6 +55,17 @@ function sortRows(rows, column, direction) {
     if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
     return direction * (typeof a === "number" ? a - b : byName(a, b));
   });
+}
+
+/** A case without figures has its reason in their place, where it shows without scrolling. */
+function tableRow(c, texts, columns) {
+  const cells = texts.map((text, index) => element("td", {className: columns[index].className ?? ""}, text));
+  if (c.status !== "ok") {
+    const figures = columns.filter((column) => column.className === "number").length;
+    cells.splice(-1 - figures, figures);
+    Object.assign(cells.at(-1), {className: "reason", colSpan: figures + 1});
+  }
+  return element("tr", {className: c.status}, cells);
 }
 
 sections.push(() => {
@@ -73,8 +84,7 @@ sections.push(() => {
     const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
     const matching = rows.filter((row) => words.every((word) => cellsOf(row).join(" ").toLowerCase().includes(word)));
     const shown = matching.slice(0, limit);
-    const cell = (text, index) => element("td", {className: columns[index].className ?? ""}, text);
-    body.replaceChildren(...shown.map((row) => element("tr", {className: row.c.status}, cellsOf(row).map(cell))));
+    body.replaceChildren(...shown.map((row) => tableRow(row.c, cellsOf(row), columns)));
     count.textContent = `Showing ${rounded(shown.length, 21)} of ${
       counted(matching.length, words.length > 0 ? "matching case" : "case")}.`;
     showAll.hidden = shown.length === matching.length;
