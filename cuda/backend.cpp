@@ -20,12 +20,12 @@ class CudaBackend final : public Backend {
   std::vector<double> download(const Field& field) override { return device_.memory.download(field); }
 
   [[nodiscard]] bool fuses(const Pass& pass) const override {
-    const auto has_kernel = [](const auto& concrete) {
-      if constexpr (requires { has_pipeline(concrete); }) {
-        return concrete.system.level.op.grid.dimensions == 2 ? fits_patches(concrete) : has_pipeline(concrete);
-      }
-      return false;
+    const auto relaxation = [](const auto& p) {
+      return grid_of(p).dimensions == 2 ? fits_patches(p) : has_pipeline(p);
     };
+    const Overloaded has_kernel{[&](const Jacobi& p) { return relaxation(p); },
+                                [&](const Smooth& p) { return relaxation(p); },
+                                [](const Forces& p) { return can_tile(p); }, [](const auto&) { return false; }};
     return device_.tuned() && std::visit(has_kernel, pass);
   }
 

@@ -27,6 +27,7 @@ Launch prepare(Device& device, const Advect& pass);
 Launch prepare(Device& device, const Buoyancy& pass);
 Launch prepare(Device& device, const Vorticity& pass);
 Launch prepare(Device& device, const Confine& pass);
+Launch prepare(Device& device, const Forces& pass);
 Launch prepare(Device& device, const Curvature& pass);
 Launch prepare(Device& device, const AddChange& pass);
 Launch prepare(Device& device, const Divergence& pass);

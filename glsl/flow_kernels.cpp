@@ -108,6 +108,8 @@ Launch prepare(const Device& device, const Confine& pass) {
       .over_outputs();
 }
 
+Launch prepare(const Device& /*device*/, const Forces& /*pass*/) { throw Unsupported("GLSL has no fused forces"); }
+
 Launch prepare(const Device& device, const Curvature& pass) {
   return Kernel(device, "curvature.comp")
       .grid(pass.grid)

@@ -10,6 +10,7 @@ Launch prepare(const Device& device, const Advect& pass);
 Launch prepare(const Device& device, const Buoyancy& pass);
 Launch prepare(const Device& device, const Vorticity& pass);
 Launch prepare(const Device& device, const Confine& pass);
+Launch prepare(const Device& device, const Forces& pass);
 Launch prepare(const Device& device, const Curvature& pass);
 Launch prepare(const Device& device, const AddChange& pass);
 Launch prepare(const Device& device, const Divergence& pass);

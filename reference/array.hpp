@@ -23,6 +23,7 @@ struct Array {
 class Memory {
  public:
   void allocate(const Field& field) { arrays_.insert_or_assign(field.id, Array(field.extent)); }
+  void release(const Field& field) { arrays_.erase(field.id); }
   Array& operator[](const Field& field) { return arrays_.at(field.id); }
   /// Null for an absent field.
   Array* optional(const Field& field) { return field ? &arrays_.at(field.id) : nullptr; }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <limits>
 
 #include "reference/passes.hpp"
 #include "reference/velocity.hpp"
@@ -76,6 +77,30 @@ void run(Memory& memory, const Confine& pass) {
       return array[sample] + pass.gain * at_sample(pass.velocity, component, sample, along);
     });
   }
+}
+
+void run(Memory& memory, const Forces& pass) {
+  const Velocity velocity = pass.result();
+  const Grid& grid = velocity.grid;
+  int unused_id = std::numeric_limits<int>::max();
+  const auto temporary = [&] {
+    const Field field{.id = unused_id--, .extent = grid.cells};
+    memory.allocate(field);
+    return field;
+  };
+  const std::array curl = {grid.dimensions == 3 ? temporary() : Field{}, grid.dimensions == 3 ? temporary() : Field{},
+                           temporary()};
+  const Field magnitude = temporary();
+
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    run(memory, Copy{pass.buoyancy.velocity.components[axis].field, pass.velocity_to[axis]});
+  }
+  Buoyancy buoyancy = pass.buoyancy;
+  buoyancy.velocity = velocity;
+  run(memory, buoyancy);
+  run(memory, Vorticity{velocity, curl, magnitude});
+  run(memory, Confine{velocity, curl, magnitude, pass.gain});
+  for (const Field& field : {curl[0], curl[1], curl[2], magnitude}) memory.release(field);
 }
 
 }  // namespace plumebench::reference

@@ -11,6 +11,7 @@ void run(Memory& memory, const Advect& pass);
 void run(Memory& memory, const Buoyancy& pass);
 void run(Memory& memory, const Vorticity& pass);
 void run(Memory& memory, const Confine& pass);
+void run(Memory& memory, const Forces& pass);
 void run(Memory& memory, const Curvature& pass);
 void run(Memory& memory, const AddChange& pass);
 void run(Memory& memory, const Divergence& pass);

@@ -101,6 +101,19 @@ struct Confine {
   double gain = 0;
 };
 
+/// Fused: Buoyancy, Vorticity and Confine, out of place and with nothing stored between them.
+struct Forces {
+  Buoyancy buoyancy;
+  double gain = 0;
+  std::array<Field, 3> velocity_to;
+
+  [[nodiscard]] Velocity result() const {
+    Velocity velocity = buoyancy.velocity;
+    for (int axis = 0; axis < 3; ++axis) velocity.components[axis].field = velocity_to[axis];
+    return velocity;
+  }
+};
+
 /// Keeps `N` from amplifying rounding where the magnitude is flat.
 constexpr double kConfinementSoftening = 0.01;
 

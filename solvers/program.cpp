@@ -52,6 +52,9 @@ Description describe(const Vorticity& p) { return {"vorticity", {present(p.veloc
 Description describe(const Confine& p) {
   return {"confine", {present(p.velocity, p.curl, p.magnitude), present(p.velocity)}};
 }
+Description describe(const Forces& p) {
+  return {"forces", {present(p.buoyancy.velocity, p.buoyancy.density, p.buoyancy.temperature), present(p.velocity_to)}};
+}
 Description describe(const Curvature& p) { return {"curvature", {{p.source.field}, {p.rhs}}}; }
 Description describe(const AddChange& p) { return {"add-change", {{p.change, p.target}, {p.target}}}; }
 Description describe(const Divergence& p) {

@@ -11,8 +11,8 @@
 
 namespace plumebench {
 
-using Pass = std::variant<Emit, Advect, Buoyancy, Vorticity, Confine, Curvature, AddChange, Divergence, Gradient,
-                          Jacobi, HalfSweep, Restrict, Prolong, Measure, Smooth, Transform, Copy>;
+using Pass = std::variant<Emit, Advect, Buoyancy, Vorticity, Confine, Forces, Curvature, AddChange, Divergence,
+                          Gradient, Jacobi, HalfSweep, Restrict, Prolong, Measure, Smooth, Transform, Copy>;
 using Passes = std::vector<Pass>;
 
 /// Checks the rule, and then again after each body, until it says stop. A body that swaps two buffers alternates with

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "solvers/pressure_problem.hpp"
 #include "solvers/sources.hpp"
@@ -54,7 +55,7 @@ StepPlan::StepPlan(const Backend& backend, const Scenario& scenario)
       warm_(scenario.start == Start::warm),
       divergence_scale_(power_of_two_below(32 * scenario.dt / scenario.cell_size)),
       pressure_scale_(power_of_two_below(256 * scenario.dt / scenario.cell_size / std::ranges::max(grid_.cells))) {
-  add_flow_fields(scenario);
+  add_flow_fields(backend, scenario);
   add_diffusions(scenario);
   if (!scenario.emitters.empty()) {
     sources_ = fields_.add_table("sources", {source_column::kCount, static_cast<int>(scenario.emitters.size()), 1},
@@ -66,7 +67,7 @@ StepPlan::StepPlan(const Backend& backend, const Scenario& scenario)
   }
 }
 
-void StepPlan::add_flow_fields(const Scenario& scenario) {
+void StepPlan::add_flow_fields(const Backend& backend, const Scenario& scenario) {
   const Format format = flow_format(scenario.precision);
   for (FlowFields& flow : flow_) {
     flow.velocity = {.grid = grid_, .staggered = scenario.layout == Layout::staggered};
@@ -86,6 +87,9 @@ void StepPlan::add_flow_fields(const Scenario& scenario) {
       for (const char* dye : {"red", "green", "blue"}) flow.scalars.push_back(fields_.add(dye, grid_.cells, format));
     }
     flow.pressure = fields_.add("pressure", grid_.cells, solver_format_);
+  }
+  if (scenario.fluid.confinement != 0 && backend.fuses(Forces{{flow_[1].velocity}, 0, fields_of(flow_[0].velocity)})) {
+    advected_ = std::exchange(flow_[1].velocity, flow_[0].velocity);
   }
 }
 
@@ -129,11 +133,11 @@ void StepPlan::write_transport(const Backend& backend, const Scenario& scenario,
     const auto [begin, end] = source_bounds(scenario);
     program.emplace_back(Emit{from.velocity, from.scalars, sources_, begin, end});
   }
-  program.emplace_back(advection(scenario, from, to));
+  program.emplace_back(advection(scenario, from, {advected_.value_or(to.velocity), to.scalars}));
   for (const Diffusion& diffusion : scalar_diffusions_) {
     write_diffusion(backend, program, diffusion, to.scalars[diffusion.index]);
   }
-  write_forces(program, scenario, to);
+  write_forces(program, scenario, 1 - copy);
   for (const Diffusion& diffusion : velocity_diffusions_) {
     write_diffusion(backend, program, diffusion, to.velocity.components[diffusion.index].field);
   }
@@ -150,13 +154,18 @@ void StepPlan::write_diffusion(const Backend& backend, Program& program, const D
   program.emplace_back(AddChange{system.x, diffusion.first, field});
 }
 
-void StepPlan::write_forces(Program& program, const Scenario& scenario, const FlowFields& flow) {
+void StepPlan::write_forces(Program& program, const Scenario& scenario, int copy) {
+  const FlowFields& flow = flow_[copy];
   const Fluid& fluid = scenario.fluid;
   const Field temperature = carries_temperature(scenario) ? flow.scalars[1] : Field{};
-  if (fluid.density_weight != 0 || (temperature && fluid.thermal_lift != 0)) {
-    program.emplace_back(Buoyancy{flow.velocity, flow.scalars[0], temperature, fluid.thermal_lift * scenario.dt,
-                                  fluid.density_weight * scenario.dt});
+  const Buoyancy buoyancy{advected_.value_or(flow.velocity), flow.scalars[0], temperature,
+                          fluid.thermal_lift * scenario.dt, fluid.density_weight * scenario.dt};
+  const double gain = fluid.confinement * scenario.dt;
+  if (advected_) {
+    program.emplace_back(Forces{buoyancy, gain, fields_of(flow.velocity)});
+    return;
   }
+  if (fluid.density_weight != 0 || (temperature && fluid.thermal_lift != 0)) program.emplace_back(buoyancy);
   if (fluid.confinement == 0) return;
 
   const Format format = flow_format(scenario.precision);
@@ -166,7 +175,7 @@ void StepPlan::write_forces(Program& program, const Scenario& scenario, const Fl
   }
   const Field magnitude = fields_.shared("curl magnitude", grid_.cells, format);
   program.emplace_back(Vorticity{flow.velocity, curl, magnitude});
-  program.emplace_back(Confine{flow.velocity, curl, magnitude, fluid.confinement * scenario.dt});
+  program.emplace_back(Confine{flow.velocity, curl, magnitude, gain});
 }
 
 // A warm step solves for a correction, with the next pressure as the spare; a cold one solves straight into it.

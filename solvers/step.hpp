@@ -39,17 +39,20 @@ class StepPlan {
     LinearSolver solver;
   };
 
-  void add_flow_fields(const Scenario& scenario);
+  void add_flow_fields(const Backend& backend, const Scenario& scenario);
   void add_diffusions(const Scenario& scenario);
   void write_transport(const Backend& backend, const Scenario& scenario, int copy);
   void write_diffusion(const Backend& backend, Program& program, const Diffusion& diffusion, const Field& field);
-  void write_forces(Program& program, const Scenario& scenario, const FlowFields& flow);
+  void write_forces(Program& program, const Scenario& scenario, int copy);
   void write_projection(const Backend& backend, const Scenario& scenario, int copy);
 
   FieldSet fields_;
   Grid grid_;
   Format solver_format_;
   std::array<FlowFields, 2> flow_;
+  /// Present if the forces are fused. They then take the velocity from here back to where it came from, so that both
+  /// copies of the flow share one.
+  std::optional<Velocity> advected_;
   LinearSolver pressure_solver_;
   std::vector<Diffusion> scalar_diffusions_;
   std::vector<Diffusion> velocity_diffusions_;

@@ -67,7 +67,7 @@ Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Pipeline& p
   Fastest fastest;
   for (int lanes = kMinLanes; lanes <= kMaxLanes; ++lanes) {
     if (pipeline.rows_in_warps && kMaxLanes % lanes != 0) continue;
-    Tiling tiling{.lanes = lanes, .rows = pipeline.threads / lanes};
+    Tiling tiling{.lanes = lanes, .rows = pipeline.threads / lanes, .thread_rows = overlap.rows};
     if (!cover(tiling, grid, overlap, 0) || !cover(tiling, grid, overlap, 1)) continue;
     for (int stride = 2; stride <= std::min(grid.cells[2] + 1, pipeline.max_planes); stride += 2) {
       tiling.stride[2] = stride;
@@ -93,6 +93,20 @@ bool can_tile(const Smooth& pass) {
     if (grid.periodic[axis] && (cells < shortest_period || cells % (axis == 0 ? 4 : 2) != 0)) return false;
   }
   return cell_count(grid.cells) > 1;  // a lone cell may have no divisor
+}
+
+bool can_tile(const Forces& pass) {
+  const Grid& grid = pass.buoyancy.velocity.grid;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (grid.periodic[axis] && (grid.cells[axis] < 4 || (axis == 0 && grid.cells[0] % 4 != 0))) return false;
+  }
+  return grid.dimensions == 3;
+}
+
+Grid grid_of(const Forces& pass) {
+  Grid samples = pass.buoyancy.velocity.grid;
+  for (int axis = 0; axis < samples.dimensions; ++axis) samples.cells[axis] = pass.velocity_to[axis].extent[axis];
+  return samples;
 }
 
 bool has_signed_images(const Operator& op) {

@@ -4,6 +4,7 @@
 // edge, so tiles overlap. A thread holds rows of 4 cells.
 #pragma once
 
+#include "solvers/flow_passes.hpp"
 #include "solvers/solver_passes.hpp"
 
 namespace plumebench {
@@ -14,15 +15,25 @@ struct Overlap {
   /// Whether a tile needs that margin beyond the sides of the grid too.
   bool at_sides = false;
 
-  /// In whole threads and pairs of rows.
+  /// Tiles start on a multiple of this many rows, which in 3D is what a thread holds.
+  int rows = 2;
+
   [[nodiscard]] constexpr int margin(int axis) const {
-    return axis == 0 ? ceil_div(reach, 4) * 4 : ceil_div(reach, 2) * 2;
+    return axis == 0 ? ceil_div(reach, 4) * 4 : ceil_div(reach, rows) * rows;
   }
 };
 
 /// Jacobi continues the grid by its mirror image, and red-black sweeps by zeros.
 Overlap overlap_of(const Jacobi& pass);
 Overlap overlap_of(const Smooth& pass);
+
+constexpr int kForcesReach = 3;
+inline Overlap overlap_of(const Forces& /*pass*/) { return {.reach = kForcesReach, .rows = 1}; }
+
+/// What the tiles must cover.
+inline Grid grid_of(const Jacobi& pass) { return pass.system.level.op.grid; }
+inline Grid grid_of(const Smooth& pass) { return pass.system.level.op.grid; }
+Grid grid_of(const Forces& pass);
 
 struct Tiling {
   int lanes = 0;        // threads along x
@@ -62,6 +73,8 @@ Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Pipeline& p
 /// whole threads, and need the colours to alternate across the seam.
 bool can_tile(const Jacobi& pass);
 bool can_tile(const Smooth& pass);
+/// Only in 3D.
+bool can_tile(const Forces& pass);
 
 /// That, and whether the margins leave enough of a patch to be worth it.
 template <class Fused>

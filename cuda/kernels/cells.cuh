@@ -23,17 +23,9 @@ concept Summing = requires(Work work) {
   work.sums;
 };
 
-/// Work may name the blocks that a processor should hold, to get more registers than the compiler would take.
-template <class Work>
-constexpr int kBlocksAProcessor = 0;
-template <class Work>
-requires requires { Work::kBlocksAProcessor; }
-constexpr int kBlocksAProcessor<Work> = Work::kBlocksAProcessor;
-
 /// A plane's runs are numbered row by row, so that a row which is no multiple of a warp leaves no lanes idle.
 template <int N, class Work>
-__global__ void __launch_bounds__(kCellThreads, kBlocksAProcessor<Work>)
-    each_run(const __grid_constant__ CellJob<Work> job, Turn turn) {
+__global__ void __launch_bounds__(kCellThreads) each_run(const __grid_constant__ CellJob<Work> job, Turn turn) {
   const unsigned run = blockIdx.x * blockDim.x + threadIdx.x;
   const int x = job.begin[0] + N * static_cast<int>(run % job.runs_in_row);
   const int y = job.begin[1] + static_cast<int>(run / job.runs_in_row);

@@ -1,31 +1,17 @@
-// Buoyancy and vorticity confinement.
-#include "cuda/kernels/velocity.cuh"
+// Buoyancy and vorticity confinement as separate passes.
+#include "cuda/kernels/forces.cuh"
 
 namespace plumebench::cuda {
 namespace {
-
-template <int N>
-using Vector = std::array<Run<N>, 3>;
-
-template <int N>
-DEVICE Run<N> length(const Vector<N>& v) {
-  return Run<N>::of([&](int i) { return root(v[0][i] * v[0][i] + v[1][i] * v[1][i] + v[2][i] * v[2][i]); });
-}
 
 /// In place: v += lift * temperature - weight * density. Reads three values a cell and writes one.
 template <class V>
 struct AddBuoyancy {
   V velocity;
-  View<typename V::Value> density;
-  View<typename V::Value> temperature;
-  float lift;
-  float weight;
+  BuoyancyView<typename V::Value> acceleration;
 
   template <int N>
   DEVICE void operator()(const At<N>& at) const {
-    const auto acceleration = [&](const auto& cell) {
-      return lift * temperature.or_zero(cell) - weight * density(cell);
-    };
     velocity.store(
         1, at, velocity[1](at) + velocity.at_samples(1, at, acceleration, acceleration(velocity.nearest_cells(at))));
   }
@@ -49,14 +35,10 @@ struct FindVorticity {
 
   template <int N>
   DEVICE void operator()(const At<N>& at) const {
-    Vector<N> value = {0, 0, derivative(1, 0, at) - derivative(0, 1, at)};
-    if constexpr (V::kDim == 3) {
-      value[0] = derivative(2, 1, at) - derivative(1, 2, at);
-      value[1] = derivative(0, 2, at) - derivative(2, 0, at);
-      curl[0].store(at, value[0]);
-      curl[1].store(at, value[1]);
-    }
-    curl[2].store(at, value[2]);
+    const Vector<N> value =
+        curl_of<V::kDim, N>([&](int component, int axis) { return derivative(component, axis, at); });
+#pragma unroll
+    for (int axis = V::kDim == 2 ? 2 : 0; axis < 3; ++axis) curl[axis].store(at, value[axis]);
     magnitude.store(at, length(value));
   }
 };
@@ -79,19 +61,8 @@ struct AddConfinement {
       slope[axis] = 0.5F * (neighbour(magnitude, own, velocity.cells, velocity.periodic, NoGhosts{}, at, axis, 1) -
                             neighbour(magnitude, own, velocity.cells, velocity.periodic, NoGhosts{}, at, axis, -1));
     }
-    // Under this the slope's square underflows, and so would the force.
-    constexpr float kNegligible = 1e-18F;
-    const Run<N> divisor = length(slope) + static_cast<float>(kConfinementSoftening) * own;
-    const auto scale = Run<N>::of([&](int i) { return divisor[i] < kNegligible ? 0 : reciprocal(divisor[i]); });
-    const Vector<N> n = {scale * slope[0], scale * slope[1], scale * slope[2]};
-    const Run<N> z = curl[2](at);
-    if constexpr (V::kDim == 2) {
-      return {n[1] * z, 0 - n[0] * z, 0};
-    } else {
-      const Run<N> x = curl[0](at);
-      const Run<N> y = curl[1](at);
-      return {n[1] * z - n[2] * y, n[2] * x - n[0] * z, n[0] * y - n[1] * x};
-    }
+    return confinement<V::kDim>(slope, own,
+                                {V::kDim == 3 ? curl[0](at) : 0, V::kDim == 3 ? curl[1](at) : 0, curl[2](at)});
   }
 
   template <int N>
@@ -118,11 +89,7 @@ std::array<View<T>, 3> views_of(const Device& device, const std::array<Field, 3>
 
 Launch prepare(Device& device, const Buoyancy& pass) {
   return with_velocity(device, pass.velocity, [&]<class V>(const V& velocity) {
-    const AddBuoyancy<V> work{velocity,
-                              {device, pass.density},
-                              {device, pass.temperature},
-                              static_cast<float>(pass.lift),
-                              static_cast<float>(pass.weight)};
+    const AddBuoyancy<V> work{velocity, {device, pass}};
     return over_cells<kFullRun<typename V::Value>>(device, work, pass.velocity.components[1].field.extent);
   });
 }

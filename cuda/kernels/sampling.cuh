@@ -8,6 +8,11 @@ namespace plumebench::cuda {
 
 using Offset = std::array<float, 3>;
 
+/// Floats around this are spaced by 1, so adding it rounds to an integer, which the low bits then hold. That is several
+/// times as fast as converting.
+constexpr float kIntegers = 0x1.8p23F;
+constexpr unsigned kIntegerBits = 0x4b400000;
+
 DEVICE float blend(float a, float b, float t) { return a + t * (b - a); }
 
 /// `corner(i, j, k)` is the value at one corner of the square or cube.
@@ -23,11 +28,6 @@ DEVICE float multilinear(const Corner& corner, const Offset& t) {
 /// are always at the same distances in memory.
 template <int Dim, class T>
 struct ClampedSampler {
-  /// Floats from here up are spaced by 1, so adding it rounds to an integer, which the low bits then hold. That is
-  /// several times as fast as converting.
-  static constexpr float kIntegers = 0x1.8p23F;
-  static constexpr unsigned kIntegerBits = 0x4b400000;
-
   struct Stencil {
     unsigned index;
     Offset fractions;

@@ -87,7 +87,7 @@ struct Place {
 /// Calls `kernel_for` with the rows that a thread holds as a constant, and launches what it gives.
 template <class Job, class Fused, class KernelFor>
 Launch over_patches(Device& device, Job job, const Fused& pass, const KernelFor& kernel_for) {
-  const Grid& grid = pass.system.level.op.grid;
+  const Grid grid = grid_of(pass);
   const Patches patches{kPatchThreads, device_attribute(cudaDevAttrMultiProcessorCount)};
   job.tiles = {grid, overlap_of(pass), choose_tiling(grid, overlap_of(pass), patches)};
   return with_constant<Patches::kThreadRows[0], Patches::kThreadRows[1]>(job.tiles.tiling.thread_rows, [&](auto rows) {
@@ -115,7 +115,7 @@ Launch over_pipelines(Device& device, void (*kernel)(Job, Turn), Job job, const 
   pipeline.processors = device_attribute(cudaDevAttrMultiProcessorCount);
   const std::size_t shared_bytes = (pipeline.threads / kWarp + spare_warps) * sizeof(OfWarp);
   allow_shared_memory(kernel, shared_bytes);
-  const Grid& grid = pass.system.level.op.grid;
+  const Grid grid = grid_of(pass);
   job.tiles = {grid, overlap_of(pass), choose_tiling(grid, overlap_of(pass), pipeline)};
   return launch_of(device, kernel, {job.tiles.blocks(), dim3(pipeline.threads), shared_bytes}, job);
 }

@@ -52,12 +52,17 @@ struct VelocityView {
   /// The position of a component's sample along an axis, relative to the centre of the cell with the same index.
   static constexpr DEVICE float offset(int component, int axis) { return Staggered && component == axis ? -0.5F : 0; }
 
+  DEVICE bool is_pinned(int component, int index) const {
+    return Staggered && (index == pins[low_side(component)].index || index == pins[high_side(component)].index);
+  }
+
   /// `value`, unless the sample with this index along its own axis is pinned to its side's value.
   DEVICE float unless_pinned(int component, int index, float value) const {
     if (!Staggered) return value;
-    const Pin& low = pins[low_side(component)];
-    const Pin& high = pins[high_side(component)];
-    return index == low.index ? low.value : index == high.index ? high.value : value;
+    const Pin low = pins[low_side(component)];
+    const Pin high = pins[high_side(component)];
+    value = index == low.index ? low.value : value;
+    return index == high.index ? high.value : value;
   }
 
   template <int N>

@@ -1,12 +1,13 @@
 // Buoyancy, in place: v += lift * temperature - weight * density. Reads three values a cell and writes one.
+#include "forces.glsl"
 #include "velocity.glsl"
 
 float acceleration(ivec3 cell) {
-  float value = -weight * load(DENSITY, cell);
-#ifdef TEMPERATURE
-  value += lift * load(TEMPERATURE, cell);
+  #ifdef TEMPERATURE
+  return BUOYANCY(load(DENSITY, cell), load(TEMPERATURE, cell));
+#else
+  return BUOYANCY(load(DENSITY, cell), 0);
 #endif
-  return value;
 }
 
 void compute(ivec3 cell) {

@@ -1,4 +1,5 @@
 // Confine, in place: velocity += gain * (N x curl), where N points up the magnitude's slope.
+#include "forces.glsl"
 #include "velocity.glsl"
 
 vec3 force(ivec3 cell) {
@@ -11,10 +12,7 @@ vec3 force(ivec3 cell) {
 #else
   vec3 curl = vec3(0, 0, load(CURL_Z, cell));
 #endif
-  // Under this the slope's square underflows, and so would the force.
-  const float NEGLIGIBLE = 1e-18;
-  float divisor = length(slope) + softening * load(MAGNITUDE, cell);
-  return divisor < NEGLIGIBLE ? vec3(0) : cross(slope / divisor, curl);
+  return confinement(slope, softening * load(MAGNITUDE, cell), curl);
 }
 
 void compute(ivec3 cell) {

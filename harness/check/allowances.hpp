@@ -69,6 +69,7 @@ Allowances allowances(const Advect& pass, const Sizes& sizes);
 Allowances allowances(const Buoyancy& pass, const Sizes& sizes);
 Allowances allowances(const Vorticity& pass, const Sizes& sizes);
 Allowances allowances(const Confine& pass, const Sizes& sizes);
+Allowances allowances(const Forces& pass, const Sizes& sizes);
 Allowances allowances(const Curvature& pass, const Sizes& sizes);
 Allowances allowances(const Divergence& pass, const Sizes& sizes);
 Allowances allowances(const Gradient& pass, const Sizes& sizes);

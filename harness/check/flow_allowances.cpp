@@ -58,6 +58,10 @@ double sampling_error(const Advect& pass, const Field& field, double step, const
   return arithmetic + dimensions * position * step + ulp(field.format, sizes.largest(field));
 }
 
+double buoyancy_terms(const Buoyancy& pass, const Sizes& sizes) {
+  return std::abs(pass.lift) * sizes.largest(pass.temperature) + std::abs(pass.weight) * sizes.largest(pass.density);
+}
+
 /// Of each component of the curl, before it is stored.
 double curl_error(const Velocity& velocity, const Sizes& sizes) { return 4 * kEpsilon * fastest(velocity, sizes); }
 
@@ -128,9 +132,7 @@ Allowances allowances(const Advect& pass, const Sizes& sizes) {
 
 Allowances allowances(const Buoyancy& pass, const Sizes& sizes) {
   const Field& v = pass.velocity.components[1].field;
-  const double force =
-      std::abs(pass.lift) * sizes.largest(pass.temperature) + std::abs(pass.weight) * sizes.largest(pass.density);
-  return {{v.id, {kEpsilon * (3 * force + sizes.largest(v))}}};
+  return {{v.id, {kEpsilon * (3 * buoyancy_terms(pass, sizes) + sizes.largest(v))}}};
 }
 
 Allowances allowances(const Vorticity& pass, const Sizes& sizes) {
@@ -151,6 +153,17 @@ Allowances allowances(const Confine& pass, const Sizes& sizes) {
   for (const auto& [field, ghosts] : pass.velocity.components) {
     allowed[field.id] = {force + kEpsilon * sizes.largest(field)};
   }
+  return allowed;
+}
+
+// The magnitude is computed here, so its error moves the slope. A component of the curl is at most twice the speed.
+Allowances allowances(const Forces& pass, const Sizes& sizes) {
+  const double lifted = 3 * buoyancy_terms(pass.buoyancy, sizes);
+  const double speed = fastest(pass.buoyancy.velocity, sizes) + lifted;
+  const double magnitude_error = std::numbers::sqrt3 * 4 * kEpsilon * speed + kShortestLength;
+  const double error = std::abs(pass.gain) * confinement_error(2 * speed, magnitude_error) + kEpsilon * speed;
+  Allowances allowed;
+  for (const Field& field : pass.velocity_to) allowed[field.id] = {error};
   return allowed;
 }
 

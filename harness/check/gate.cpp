@@ -86,7 +86,8 @@ class Gate {
       if (failed() || !is_new(pass)) return;
       mirror_.keep_only(access_of(pass));
       rough.set_up(pass);
-      judge_pass(backend_, mirror_, pass, backend_.prepare(pass), State::rough, options_, result_);
+      const Pass strong = strengthened(pass);
+      judge_pass(backend_, mirror_, strong, backend_.prepare(strong), State::rough, options_, result_);
       ++result_.passes_checked;
     });
 

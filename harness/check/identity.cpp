@@ -54,6 +54,10 @@ Identity identity_of(const Pass& pass) {
                  [&](const Buoyancy& p) { add(p.velocity, p.density, p.temperature, p.lift, p.weight); },
                  [&](const Vorticity& p) { add(p.velocity, p.curl, p.magnitude); },
                  [&](const Confine& p) { add(p.velocity, p.curl, p.magnitude, p.gain); },
+                 [&](const Forces& p) {
+                   const Buoyancy& b = p.buoyancy;
+                   add(b.velocity, b.density, b.temperature, b.lift, b.weight, p.gain, p.velocity_to);
+                 },
                  [&](const Curvature& p) { add(p.grid, p.source, p.first, p.rhs); },
                  [&](const AddChange& p) { add(p.change, p.first, p.target); },
                  [&](const Divergence& p) {

@@ -53,6 +53,10 @@ Plan for_system(const System& system, const Field& x, const Field& correction = 
   return balanced({{system.rhs, system.rhs_scale / (2 * op.grid.dimensions + op.shift)}, {unknown}, {correction}});
 }
 
+Plan for_buoyancy(const Buoyancy& pass) {
+  return balanced(with_velocity(pass.velocity, 1, {{pass.density, pass.weight}, {pass.temperature, pass.lift}}));
+}
+
 /// Each field about as large as what the sources give it.
 Plan for_emit(const Emit& pass, const reference::Array& sources) {
   using namespace source_column;
@@ -82,9 +86,8 @@ Plan plan_for(const Pass& pass, Mirror& mirror) {
             }
             return plan;
           },
-          [](const Buoyancy& p) {
-            return balanced(with_velocity(p.velocity, 1, {{p.density, p.weight}, {p.temperature, p.lift}}));
-          },
+          [](const Buoyancy& p) { return for_buoyancy(p); },
+          [](const Forces& p) { return for_buoyancy(p.buoyancy); },
           [](const Confine& p) {
             Plan plan = balanced(with_velocity(
                 p.velocity, 1, {{p.curl[0], p.gain}, {p.curl[1], p.gain}, {p.curl[2], p.gain}, {p.magnitude, p.gain}}));
@@ -156,11 +159,17 @@ void roughen(reference::Array& array, Format format, const Roughness& roughness,
 
 }  // namespace
 
+Pass strengthened(Pass pass) {
+  if (auto* forces = std::get_if<Forces>(&pass)) forces->gain = std::max(forces->gain, 0.25);
+  return pass;
+}
+
 void RoughState::set_up(const Pass& pass) {
   Plan plan = plan_for(pass, mirror_);
   std::visit(
       [&](const auto& p) {
         if constexpr (requires { pin(plan, p.velocity); }) pin(plan, p.velocity);
+        if constexpr (requires { p.buoyancy; }) pin(plan, p.buoyancy.velocity);
       },
       pass);
 

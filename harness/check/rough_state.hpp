@@ -38,4 +38,8 @@ class RoughState {
   std::map<int, Roughness> in_place_;  // by id: what earlier passes read and left alone
 };
 
+/// The same kernel, with any term raised that no choice of inputs could make count: fused confinement, which is
+/// proportional to the velocity that it changes.
+Pass strengthened(Pass pass);
+
 }  // namespace plumebench::harness

@@ -1,0 +1,134 @@
+// The costliest kind of Advect gathers 15 cubes of velocity a cell. A block keeps the velocity around its brick of
+// cells in shared memory, continued beyond the sides, where a cube's corners are at constant distances and need no
+// clamping. A brick whose flow is too fast to stay within the halo samples memory instead.
+#include "cuda/kernels/carry.cuh"
+
+namespace plumebench::cuda {
+namespace {
+
+constexpr Int3 kBrick = {kWarp, 8, 8};
+constexpr int kThreadPlanes = 2;
+constexpr int kThreads = kBrick[0] * kBrick[1] * kThreadPlanes;
+constexpr int kHalo = 3;
+constexpr int kHaloX = 4;  // whole quads
+
+// A row holds the three components side by side. Its length is a multiple of the banks, so that lanes which sample
+// different rows do not collide.
+constexpr int kWidth = kBrick[0] + 2 * kHaloX;
+constexpr int kHeight = kBrick[1] + 2 * kHalo;
+constexpr int kDepth = kBrick[2] + 2 * kHalo;
+constexpr int kRowStride = ceil_div(3 * kWidth, kWarp) * kWarp;
+constexpr int kPlaneStride = kRowStride * kHeight;
+constexpr int kBytes = kPlaneStride * kDepth * sizeof(float);
+
+struct BrickFlow {
+  static constexpr bool kCheap = true;
+
+  unsigned address;  // in shared memory, of the cell's own u
+
+  static DEVICE float load(unsigned at, int component, const Int3& steps) {
+    const int distance = component * kWidth + steps[0] + steps[1] * kRowStride + steps[2] * kPlaneStride;
+    return static_cast<const float*>(__cvta_shared_to_generic(at))[distance];
+  }
+
+  DEVICE float near(int component, const Int3& steps) const { return load(address, component, steps); }
+
+  DEVICE float sample(int component, const Offset& offset) const {
+    unsigned first = address;
+    Offset fractions;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const unsigned stride = sizeof(float) * (axis == 0 ? 1 : axis == 1 ? kRowStride : kPlaneStride);
+      const float below = __fadd_rd(offset[axis], kIntegers);
+      fractions[axis] = offset[axis] - (below - kIntegers);
+      first += (__float_as_uint(below) - kIntegerBits) * stride;
+    }
+    return multilinear<3>([&](int i, int j, int k) { return load(first, component, {i, j, k}); }, fractions);
+  }
+};
+
+/// A thread copies one quad of every plane. Gives whether any of its values is not under `limit`.
+template <class V>
+DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread, float limit) {
+  constexpr int kQuads = kWidth / 4;
+  const int quad = thread % kQuads;
+  const int row = thread / kQuads % kHeight;
+  const int component = thread / (kQuads * kHeight);
+  if (component >= 3) return false;
+  const View<typename V::Value> field = velocity[component];
+  const auto image = [&](int axis, int index) {
+    return wrap_or_clamp(index, field.extent[axis], velocity.periodic[axis]);
+  };
+  const int x = corner[0] - kHaloX + 4 * quad;
+  const int y = image(1, corner[1] - kHalo + row);
+
+  bool too_fast = false;
+  const auto copy = [&](const auto& quad_in) {
+    constexpr int kBatch = kDepth / 2;
+#pragma unroll 1
+    for (int first = 0; first < kDepth; first += kBatch) {
+      Run<4> quads[kBatch];
+#pragma unroll
+      for (int k = 0; k < kBatch; ++k) quads[k] = quad_in(image(2, corner[2] - kHalo + first + k));
+#pragma unroll
+      for (int k = 0; k < kBatch; ++k) {
+#pragma unroll
+        for (int i = 0; i < 4; ++i) too_fast |= !(fabsf(quads[k][i]) < limit);
+        store_run(brick + (first + k) * kPlaneStride + row * kRowStride + component * kWidth + 4 * quad, quads[k]);
+      }
+    }
+  };
+  if (x >= 0 && x + 3 < field.extent[0]) {
+    copy([&](int z) { return field(At<4>{{x, y, z}}); });
+  } else {
+    copy([&](int z) { return Run<4>::of([&](int i) { return field(At<1>{{image(0, x + i), y, z}})[0]; }); });
+  }
+  return too_fast;
+}
+
+template <class Work>
+__global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_constant__ Work work, Turn turn) {
+  extern __shared__ __align__(16) float brick[];
+  constexpr Int3 kSize = kBrick;
+  const Int3 corner = {static_cast<int>(blockIdx.x) * kSize[0], static_cast<int>(blockIdx.y) * kSize[1],
+                       static_cast<int>(blockIdx.z) * kSize[2]};
+  const int x = threadIdx.x;
+  const int y = threadIdx.y;
+  if (!turn.await()) return;
+
+  // No sample is faster than the fastest value, but for rounding.
+  const float limit = (kHalo - 0.01F) / work.cells_per_speed;
+  const int thread = (threadIdx.z * kSize[1] + y) * kSize[0] + x;
+  const bool in_brick = At<1>{corner}.within(work.velocity.cells) &&
+                        __syncthreads_or(fill(brick, work.velocity, corner, thread, limit)) == 0;
+  const auto each_cell = [&](const auto& carry) {
+#pragma unroll 1
+    for (int z = threadIdx.z; z < kSize[2]; z += kThreadPlanes)
+      carry(At<1>{{corner[0] + x, corner[1] + y, corner[2] + z}}, z);
+  };
+  if (!in_brick) return each_cell([&](const At<1>& at, int /*z*/) { work(at); });
+  each_cell([&](const At<1>& at, int z) {
+    const float* own = brick + (z + kHalo) * kPlaneStride + (y + kHalo) * kRowStride + x + kHaloX;
+    work.carry(BrickFlow{static_cast<unsigned>(__cvta_generic_to_shared(own))}, at);
+  });
+}
+
+}  // namespace
+
+Launch prepare_bricks(Device& device, const Advect& pass) {
+  // An index is wrapped only once.
+  const bool wraps = std::ranges::min(pass.velocity.grid.cells) >= kHaloX;
+  if (!wraps || device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) < kBytes) return {};
+  return with_stored_type(pass.velocity_to[0], [&]<class T>(T) {
+    const VelocityView<3, true, T> velocity(device, pass.velocity);
+    return with_exact_carry<true>(device, pass, velocity, [&]<class Work>(const Work& work) {
+      const Int3 samples = velocity.samples();
+      const dim3 blocks(ceil_div(samples[0], kBrick[0]), ceil_div(samples[1], kBrick[1]),
+                        ceil_div(samples[2], kBrick[2]));
+      allow_shared_memory(advect_bricks<Work>, kBytes);
+      return launch_of(device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes}, work);
+    });
+  });
+}
+
+}  // namespace plumebench::cuda
