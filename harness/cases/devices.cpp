@@ -103,8 +103,8 @@ std::optional<Uuid> Devices::card_for_gl() const {
   return visible != nullptr && std::isdigit(*visible) != 0 ? nvml::uuid_of(std::atoi(visible)) : std::nullopt;
 }
 
-void Devices::substitute(Api api, Factory factory) {
-  devices_[api] = {.info = {.name = "a substitute", .software = true}};
+void Devices::substitute(Api api, Factory factory, bool software) {
+  devices_[api] = {.info = {.name = "a substitute", .software = software}};
   substitutes_[api] = std::move(factory);
 }
 

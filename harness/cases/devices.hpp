@@ -30,7 +30,7 @@ class Devices {
 
   /// Lets a back end of the caller's own, such as one with a planted fault, stand in for `api`.
   using Factory = std::function<std::unique_ptr<Backend>()>;
-  void substitute(Api api, Factory factory);
+  void substitute(Api api, Factory factory, bool software = true);
 
   [[nodiscard]] const std::map<Api, Device>& all() const { return devices_; }
   [[nodiscard]] std::vector<Api> present() const;

@@ -97,9 +97,10 @@ const FlowState& DevelopedFlows::at_end(const Case& c, const ProgressLine& progr
     const Api api = cache_.reference_only ? Api::cpu : devices_.fastest();
     try {
       return from_coarse(file, coarse, fine, api, progress);
-    } catch (const std::runtime_error&) {
+    } catch (const std::runtime_error& error) {
       // The GPU's kernels have passed no gate yet. Their fault must fail their own cases, by name, and no others.
       if (api == Api::cpu) throw;
+      cache_.reference_only = dynamic_cast<const DeviceError*>(&error) != nullptr;
       return from_coarse(file, coarse, fine, Api::cpu, progress);
     }
   });

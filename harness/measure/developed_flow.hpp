@@ -39,7 +39,7 @@ struct FlowCache {
   CachedFlow coarse;
   int coarse_step = 0;
   CachedFlow fine;
-  /// The GPU takes no part in developing the flow.
+  /// The GPU has faulted while developing this flow, and takes no further part in that.
   bool reference_only = false;
 };
 

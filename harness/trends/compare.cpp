@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/record/reader.hpp"
+#include "harness/record/record_file.hpp"
 #include "harness/scenario/input.hpp"
 #include "harness/trends/time_verdict.hpp"
 
@@ -81,7 +82,8 @@ std::vector<std::string> other_differences(const Json& before, const Json& after
       notes.push_back(fmt::format("The {} changed from {} to {}.", what, text_or(old_value), text_or(new_value)));
     }
   };
-  for (const char* key : {"compiler", "flags"}) note(key, member(before, "machine", key), member(after, "machine", key));
+  for (const char* key : {"compiler", "flags"})
+    note(key, member(before, "machine", key), member(after, "machine", key));
   for (const auto& [api, device] : member(before, "machine", "devices").items()) {
     for (const char* key : {"api", "driver"}) {
       note(fmt::format("{} {}", api, key), member(device, key), member(after, "machine", "devices", api, key));
@@ -96,8 +98,8 @@ Comparison compare_records(const Json& before, const Json& after, const CompareO
   Comparison comparison{.notes = other_differences(before, after)};
   if (const std::string difference = hardware_difference(before, after); !difference.empty()) {
     if (!options.any_hardware) {
-      throw InputError(fmt::format("the records are from different hardware ({}); --any-hardware compares them anyway",
-                                   difference));
+      throw InputError(
+          fmt::format("the records are from different hardware ({}); --any-hardware compares them anyway", difference));
     }
     comparison.notes.push_back(fmt::format("The hardware differs: {}.", difference));
   }
@@ -118,6 +120,9 @@ Comparison compare_records(const Json& before, const Json& after, const CompareO
     if (!old_cases.contains(c["id"])) comparison.cases.push_back(judge_status(absent, c));
   }
 
+  if (const std::size_t missing = missing_cases(after).size(); missing > 0) {
+    comparison.notes.push_back(fmt::format("The new record is a shard or is unfinished: it lacks {} cases.", missing));
+  }
   if (tests == 0) {
     comparison.verdict = Verdict::inconclusive;
     comparison.notes.emplace_back("No case is ok in both records: run the same command for both.");

@@ -78,7 +78,7 @@ void Supervisor::run_batch(std::span<const Case> batch, const Finished& finished
     worker_.stop();
     take_samples(open, finished);
     // So that no case is always the first in a fresh process.
-    if (!open.empty()) std::ranges::rotate(open, open.begin() + 1);
+    if (!open.empty()) std::rotate(open.begin(), open.begin() + 1, open.end());
   }
   worker_.stop();
 }
@@ -151,10 +151,13 @@ Json Supervisor::attempt(Task task, const Case& c) {
     Json json = worker_.run({task, &c});
     if (!json.contains("device_failed") || device.contains("missing")) return json;
     // A CUDA fault poisons its process. And a device that has vanished since the survey is no reason to skip.
+    const bool gpu_was_trusted = !worker_.flows().reference_only;
+    if (task == Task::check) worker_.keep_flows();
     worker_.stop();
-    return failure(json["reason"], true);
+    // If the fault came of developing the shared flow, this case may be innocent.
+    return gpu_was_trusted && worker_.flows().reference_only ? attempt(task, c) : failure(json["reason"], true);
   } catch (const WorkerLost& error) {
-    // A GPU that dies of developing the shared flow must fail its own cases, and no others.
+    // The same goes for a crash or a hang.
     if (activity_.starts_with(kDevelopingFlow) && !gpus_.empty() &&
         !std::exchange(worker_.flows().reference_only, true)) {
       return attempt(task, c);

@@ -35,6 +35,7 @@ void move_contents(Container& container, const Move& move) {
 
 /// Both ends run this, so they cannot disagree about the layout.
 void move_flows(FlowCache& flows, const Move& move) {
+  move(&flows.reference_only, sizeof flows.reference_only);
   move(&flows.coarse_step, sizeof flows.coarse_step);
   for (CachedFlow* cached : {&flows.coarse, &flows.fine}) {
     move(&cached->key, sizeof cached->key);
@@ -137,7 +138,7 @@ void Worker::try_starting() {
 
 void Worker::keep_flows() {
   if (!channel_) return;
-  FlowCache received{.reference_only = flows_.reference_only};
+  FlowCache received;
   try {
     const Order order;
     channel_->write(&order, sizeof order);

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <set>
@@ -116,8 +117,56 @@ TEST_F(Supervised, AFaultInALaterWorkerTakesTheTimeAwayAndPoisonsNoOtherCase) {
 
 TEST_F(Supervised, ATimerThatDisagreesWithTheWallClockGivesNoTimes) {
   for (const double factor : {1e-6, 2.0}) {
-    for (const Json& c : sweep({}, [] {}, factor)) EXPECT_THAT(c.value("reason", ""), HasSubstr("wall clock"));
+    for (const Json& c : sweep(
+             {}, [] {}, factor))
+      EXPECT_THAT(c.value("reason", ""), HasSubstr("wall clock"));
   }
+}
+
+/// A card that goes wrong as it develops the flow, and otherwise works in a healthy process.
+class Poisonable final : public Wrapper {
+ public:
+  Poisonable(bool& poisoned, bool crashes)
+      : Wrapper(make_rounding_reference()), poisoned_(poisoned), crashes_(crashes) {}
+
+  void allocate(std::span<const Field> fields) override {
+    if (fields.front().extent[0] == 8192) throw TooLarge("no room to measure the copy rate");
+    Wrapper::allocate(fields);
+  }
+  Launch prepare_program(const Program& program) override {
+    // Only the developed flow is projected to a tolerance here.
+    if (std::ranges::any_of(program, [](const auto& entry) { return std::holds_alternative<Loop>(entry); })) {
+      std::ofstream("faults", std::ios::app) << 'x';
+      if (crashes_) static_cast<void>(std::raise(SIGKILL));
+      poisoned_ = true;
+    }
+    if (poisoned_) throw DeviceError("an illegal memory access");
+    return Wrapper::prepare_program(program);
+  }
+
+ private:
+  bool& poisoned_;
+  bool crashes_;
+};
+
+TEST_F(Supervised, AFaultWhileDevelopingTheFlowFailsNoInnocentCase) {
+  // Just too much for the reference alone.
+  write("s.toml", "size = [1, 1]\ngrid = [39, 39]\ndt = 0.1\nsteps = 11100\nsolver = 'jacobi:2'");
+  const std::vector<Case> cases = step_cases({"s.toml"}, {.backends = {Api::cuda}});
+  for (const bool crashes : {false, true}) {
+    bool poisoned = false;
+    const StationSetup setup{[&] {
+      Devices devices({});
+      devices.substitute(
+          Api::cuda, [&] { return std::make_unique<Poisonable>(poisoned, crashes); }, false);
+      return devices;
+    }};
+    Json result;
+    Supervisor(setup, {.workers = 2}).run(cases, [&](const Case&, const Json& json, bool) { result = json; });
+    EXPECT_EQ(result["status"], "ok") << result;
+    EXPECT_EQ(member(result, "clock", "state"), "unknown");
+  }
+  EXPECT_EQ(read("faults"), "xx");
 }
 
 TEST(Worker, HandsTheDevelopedFlowToTheNextProcess) {
