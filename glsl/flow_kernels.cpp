@@ -1,4 +1,5 @@
 #include "glsl/passes.hpp"
+#include "glsl/tiles.hpp"
 
 namespace plumebench::glsl {
 namespace {
@@ -108,7 +109,15 @@ Launch prepare(const Device& device, const Confine& pass) {
       .over_outputs();
 }
 
-Launch prepare(const Device& /*device*/, const Forces& /*pass*/) { throw Unsupported("GLSL has no fused forces"); }
+Launch prepare(const Device& device, const Forces& pass) {
+  const Buoyancy& buoyancy = pass.buoyancy;
+  Kernel kernel = reading_velocity(device, "forces_pipeline.comp", buoyancy.velocity);
+  kernel.input("DENSITY", buoyancy.density).input("TEMPERATURE", buoyancy.temperature);
+  for (std::size_t axis = 0; axis < 3; ++axis) kernel.output(numbered("TO_", axis), pass.velocity_to[axis]);
+  kernel.uniform("lift", buoyancy.lift).uniform("weight", buoyancy.weight).uniform("gain", pass.gain);
+  kernel.uniform("softening", kConfinementSoftening).define("REACH", kForcesReach);
+  return over_tiles(device, kernel, pass, {.threads = kPipelineThreads, .rows_in_warps = true});
+}
 
 Launch prepare(const Device& device, const Curvature& pass) {
   return Kernel(device, "curvature.comp")

@@ -35,6 +35,12 @@ struct Bindings {
 
 bool in_textures(const std::vector<const Resource*>& resources) { return !resources.empty() && resources[0]->texture; }
 
+std::string listed(std::span<const int> numbers) {
+  std::string text;
+  for (const int number : numbers) text += (text.empty() ? "" : ", ") + std::to_string(number);
+  return text;
+}
+
 }  // namespace
 
 Kernel::Kernel(const Device& device, std::string file) : device_(device), file_(std::move(file)) {
@@ -81,7 +87,11 @@ Kernel& Kernel::uniform(const std::string& name, std::span<const Float4> values)
 Kernel& Kernel::grid(const Grid& grid) {
   int periodic = 0;
   for (int axis = 0; axis < 3; ++axis) periodic |= grid.periodic[axis] ? 1 << axis : 0;
-  return define("DIM", grid.dimensions).define("PERIODIC", periodic).uniform("cells", grid.cells);
+  define("DIM", grid.dimensions).define("PERIODIC", periodic);
+  constant_shapes_ = device_.tuned() && cell_count(grid.cells) >= (1U << 20);
+  if (!constant_shapes_) return uniform("cells", grid.cells);
+  defines_ += "const ivec3 cells = ivec3(" + listed(grid.cells) + ");\n";
+  return *this;
 }
 
 Kernel& Kernel::ghosts(const std::string& name, std::span<const Ghosts> sets) {
@@ -146,6 +156,12 @@ void Kernel::describe(const std::string& side, const std::vector<const Resource*
   define(side + "_HALVES", halves).define(side + "_PACKED", packed).define(side + "_GREEN", green);
   define(side + "_SHARES", shares);
   if (shapes.empty()) return;
+  if (constant_shapes_) {
+    defines_ += "const ivec4 " + side + "_SHAPE[] = {";
+    for (const auto& shape : shapes) defines_ += "ivec4(" + listed(shape) + "),";
+    defines_ += "};\n";
+    return;
+  }
   add_uniform("ivec4 " + side + "_SHAPE[" + std::to_string(shapes.size()) + "]", shapes.data(),
               std::span(shapes).size_bytes());
 }
@@ -165,9 +181,14 @@ Launch Kernel::over_cells(const Int3& begin, const Int3& end) {
   // Textures are laid out in blocks, and buffers in rows.
   const Int3 texture_group = end[2] - begin[2] > 1 ? Int3{16, 4, 4} : Int3{16, 16, 1};
   const Int3 group = in_textures(inputs_) ? texture_group : Int3{64, 4, 1};
-  define("CELLS_PER_THREAD", cells_per_thread).uniform("box_begin", begin).uniform("box_end", end);
+  // One group adds up all the partial sums, so on a large grid each should stand for several planes.
+  const int planes = (sums_[0] || sums_[1]) && constant_shapes_ && end[2] > 1 ? 8 : 1;
+  define("PLANES_PER_THREAD", planes)
+      .define("CELLS_PER_THREAD", cells_per_thread)
+      .uniform("box_begin", begin)
+      .uniform("box_end", end);
   return over_groups({ceil_div(end[0] - begin[0], group[0] * cells_per_thread), ceil_div(end[1] - begin[1], group[1]),
-                      ceil_div(end[2] - begin[2], group[2])},
+                      ceil_div(end[2] - begin[2], group[2] * planes)},
                      group);
 }
 

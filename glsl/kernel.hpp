@@ -67,6 +67,8 @@ class Kernel {
   std::vector<const Resource*> outputs_;
   std::vector<const Resource*> tables_;
   std::array<Field, 2> sums_;
+  /// Compiling a shader for each size pays only on a large grid.
+  bool constant_shapes_ = false;
   const Buffer* partial_sums_ = nullptr;
 };
 

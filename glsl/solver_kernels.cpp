@@ -1,5 +1,5 @@
 #include "glsl/passes.hpp"
-#include "solvers/tiling.hpp"
+#include "glsl/tiles.hpp"
 
 namespace plumebench::glsl {
 namespace {
@@ -15,23 +15,9 @@ Kernel system_kernel(const Device& device, const char* file, const System& syste
   return kernel;
 }
 
-bool is_flat(const auto& pass) { return pass.system.level.op.grid.dimensions == 2; }
-
-/// Groups exchange through shared memory, of which OpenGL promises only 32 KiB; without warps they need more of it.
-template <class Fused>
-Launch over_tiles(const Device& device, Kernel& kernel, const Fused& pass, Pipeline pipeline) {
-  const Grid& grid = pass.system.level.op.grid;
-  const Overlap overlap = overlap_of(pass);
-  pipeline.processors = device.context.processors();
-  pipeline.threads = gl_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE) >= GLint64{48} * 1024 ? 384 : 256;
-  const Patches patches{device.context.has_warps() ? 512 : 256, pipeline.processors};
-  const Tiling tiling = is_flat(pass) ? choose_tiling(grid, overlap, patches) : choose_tiling(grid, overlap, pipeline);
-
+/// A patch loops over its sweeps, and a pipeline has a stage for each.
+void set_sweeps(Kernel& kernel, const auto& pass) {
   is_flat(pass) ? kernel.uniform("sweeps", pass.sweeps) : kernel.define("SWEEPS", pass.sweeps);
-  kernel.define("ROWS", tiling.thread_rows).uniform("margins", {overlap.margin(0), overlap.margin(1), 0});
-  kernel.uniform("tile_threads", {tiling.lanes, tiling.rows, 1});
-  kernel.uniform("tile_origin", tiling.origin).uniform("tile_stride", tiling.stride);
-  return kernel.over_groups(tiling.groups, {is_flat(pass) ? tiling.lanes * tiling.rows : pipeline.threads, 1, 1});
 }
 
 }  // namespace
@@ -39,7 +25,8 @@ Launch over_tiles(const Device& device, Kernel& kernel, const Fused& pass, Pipel
 bool has_fused_kernel(const Device& device, const Pass& pass) {
   const auto jacobi = [](const Jacobi& p) { return is_flat(p) ? fits_patches(p) : can_tile(p) && p.sweeps <= 4; };
   const auto smooth = [](const Smooth& p) { return is_flat(p) ? fits_patches(p) : can_tile(p) && p.sweeps <= 2; };
-  return device.tuned() && std::visit(Overloaded{jacobi, smooth, [](const auto&) { return false; }}, pass);
+  const auto forces = [](const Forces& p) { return can_tile(p); };
+  return device.tuned() && std::visit(Overloaded{jacobi, smooth, forces, [](const auto&) { return false; }}, pass);
 }
 
 Launch prepare(const Device& device, const Jacobi& pass) {
@@ -55,7 +42,9 @@ Launch prepare(const Device& device, const Jacobi& pass) {
   if (!fused) return kernel.over_outputs();
 
   kernel.define("SIGNED_IMAGES", has_signed_images(op) ? 1 : 0);
-  return over_tiles(device, kernel, pass, {.rows_in_warps = true});
+  set_sweeps(kernel, pass);
+  return over_tiles(device, kernel, pass,
+                    {.threads = has_roomy_groups() ? 384 : kPipelineThreads, .rows_in_warps = true});
 }
 
 Launch prepare(const Device& device, const HalfSweep& pass) {
@@ -96,7 +85,8 @@ Launch prepare(const Device& device, const Smooth& pass) {
   kernel.output("TO", pass.to).output("COARSE_RHS", pass.coarse_rhs).sums(pass.residual_squares, pass.rhs_squares);
   kernel.define("RESIDUAL", takes_residual(pass) ? 1 : 0).define("RHS_SQUARES", pass.rhs_squares ? 1 : 0);
   kernel.define("MAX_PLANES", kMaxSmoothPlanes).uniform("inverse_weight", 1 / pass.weight);
-  return over_tiles(device, kernel, pass, {.max_planes = kMaxSmoothPlanes});
+  set_sweeps(kernel.define("ROOMY", has_roomy_groups() ? 1 : 0), pass);
+  return over_tiles(device, kernel, pass, {.threads = kPipelineThreads, .max_planes = kMaxSmoothPlanes});
 }
 
 Launch prepare(const Device& device, const Transform& pass) {

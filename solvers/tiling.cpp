@@ -47,14 +47,17 @@ Overlap overlap_of(const Smooth& pass) { return {.reach = 2 * pass.sweeps + (tak
 // Times are in that of one row of a warp. A processor runs four warps at once, and is busy with about twice as many.
 Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Patches& patches) {
   constexpr int kBusyWarps = 8;
-  const int kThreadOverheadInRows = 2;
+  constexpr int kThreadOverheadInRows = 2;
   Fastest fastest;
   for (const int thread_rows : Patches::kThreadRows) {
     for (int rows = patches.most_threads / kMaxLanes; rows > 0; --rows) {
       Tiling tiling{.lanes = kMaxLanes, .rows = rows, .thread_rows = thread_rows};
       if (!cover(tiling, grid, overlap, 0) || !cover(tiling, grid, overlap, 1)) continue;
       const int warps = ceil_div(groups_a_processor(tiling, patches.processors) * rows, 4) * 4;
-      fastest.offer(tiling, (std::max(warps, kBusyWarps) + 0.01 * rows) * (thread_rows + kThreadOverheadInRows));
+      // Patches that follow each other with no second one beside them cannot load while they sweep.
+      const double alone = warps > rows + 3 && 2 * rows * kMaxLanes > patches.most_threads ? 120 / 100.0 : 1;
+      fastest.offer(tiling,
+                    alone * (std::max(warps, kBusyWarps) + 0.01 * rows) * (thread_rows + kThreadOverheadInRows));
     }
   }
   return fastest.best();

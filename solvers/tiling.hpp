@@ -79,8 +79,9 @@ bool can_tile(const Forces& pass);
 /// That, and whether the margins leave enough of a patch to be worth it.
 template <class Fused>
 bool fits_patches(const Fused& pass) {
-  constexpr int kLongestReach = 20;
-  return can_tile(pass) && overlap_of(pass).reach <= kLongestReach;
+  // A small grid is bound by its launches, and a large one by the work that overlap repeats.
+  const int longest_reach = cell_count(grid_of(pass).cells) <= (1 << 19) ? 20 : 16;
+  return can_tile(pass) && overlap_of(pass).reach <= longest_reach;
 }
 
 bool takes_residual(const Smooth& pass);

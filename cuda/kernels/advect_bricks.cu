@@ -25,6 +25,8 @@ struct BrickFlow {
   static constexpr bool kCheap = true;
 
   unsigned address;  // in shared memory, of the cell's own u
+  unsigned biased_address =
+      address - kIntegerBits * static_cast<unsigned>(sizeof(float) * (1 + kRowStride + kPlaneStride));
 
   static DEVICE float load(unsigned at, int component, const Int3& steps) {
     const int distance = component * kWidth + steps[0] + steps[1] * kRowStride + steps[2] * kPlaneStride;
@@ -34,14 +36,16 @@ struct BrickFlow {
   DEVICE float near(int component, const Int3& steps) const { return load(address, component, steps); }
 
   DEVICE float sample(int component, const Offset& offset) const {
-    unsigned first = address;
+    unsigned first = biased_address;
     Offset fractions;
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
       const unsigned stride = sizeof(float) * (axis == 0 ? 1 : axis == 1 ? kRowStride : kPlaneStride);
       const float below = __fadd_rd(offset[axis], kIntegers);
       fractions[axis] = offset[axis] - (below - kIntegers);
-      first += (__float_as_uint(below) - kIntegerBits) * stride;
+      asm("mad.lo.u32 %0, %1, %2, %0;"
+          : "+r"(first)
+          : "r"(__float_as_uint(below)), "r"(stride));  // not shifts and adds
     }
     return multilinear<3>([&](int i, int j, int k) { return load(first, component, {i, j, k}); }, fractions);
   }
@@ -86,8 +90,31 @@ DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread
   return too_fast;
 }
 
+/// Asks for the fields of the brick that will follow this one, a row a thread, so that it need not wait for memory.
 template <class Work>
-__global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_constant__ Work work, Turn turn) {
+DEVICE void prefetch_later_brick(const Work& work, int blocks_at_once, int thread) {
+  constexpr Int3 kSize = kBrick;
+  constexpr int kRows = kSize[1] * kSize[2];
+  const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x + blocks_at_once;
+  const int n = thread / kRows;
+  if (n >= 3 + work.scalar_count) return;
+  // The velocity's halo reaches into planes that no brick has read yet.
+  const At<1> at{{static_cast<int>(block % gridDim.x) * kSize[0],
+                  static_cast<int>(block / gridDim.x % gridDim.y) * kSize[1] + thread % kSize[1],
+                  static_cast<int>(block / gridDim.x / gridDim.y) * kSize[2] + thread % kRows / kSize[1] + kHalo}};
+  const auto field = n < 3 ? work.velocity[n] : work.scalar_inputs[n - 3];
+  if (at.within(field.extent)) prefetch_to_l2(field.data + field.index(at.cell));
+}
+
+template <class Work>
+struct BrickJob {
+  Work work;
+  int blocks_at_once;
+};
+
+template <class Work>
+__global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_constant__ BrickJob<Work> job, Turn turn) {
+  const Work& work = job.work;
   extern __shared__ __align__(16) float brick[];
   constexpr Int3 kSize = kBrick;
   const Int3 corner = {static_cast<int>(blockIdx.x) * kSize[0], static_cast<int>(blockIdx.y) * kSize[1],
@@ -101,6 +128,7 @@ __global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_consta
   const int thread = (threadIdx.z * kSize[1] + y) * kSize[0] + x;
   const bool in_brick = At<1>{corner}.within(work.velocity.cells) &&
                         __syncthreads_or(fill(brick, work.velocity, corner, thread, limit)) == 0;
+  prefetch_later_brick(work, job.blocks_at_once, thread);
   const auto each_cell = [&](const auto& carry) {
 #pragma unroll 1
     for (int z = threadIdx.z; z < kSize[2]; z += kThreadPlanes)
@@ -126,7 +154,8 @@ Launch prepare_bricks(Device& device, const Advect& pass) {
       const dim3 blocks(ceil_div(samples[0], kBrick[0]), ceil_div(samples[1], kBrick[1]),
                         ceil_div(samples[2], kBrick[2]));
       allow_shared_memory(advect_bricks<Work>, kBytes);
-      return launch_of(device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes}, work);
+      return launch_of(device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes},
+                       BrickJob<Work>{work, 2 * device_attribute(cudaDevAttrMultiProcessorCount)});
     });
   });
 }

@@ -21,6 +21,7 @@ struct Carry {
   V velocity;
   std::array<Carried, kDim> components;
   std::array<Carried, kMaxScalars> scalars;
+  std::array<View<typename V::Value>, kMaxScalars> scalar_inputs;
   int scalar_count;
   std::array<bool, kSides> admits;
   bool admits_any;
@@ -40,7 +41,10 @@ struct Carry {
     for (int axis = 0; axis < kDim; ++axis) {
       components[axis] = carried({pass.velocity.components[axis].field, pass.velocity_to[axis], pass.velocity_decay});
     }
-    std::ranges::transform(pass.scalars, scalars.begin(), carried);
+    for (int i = 0; i < scalar_count; ++i) {
+      scalars[i] = carried(pass.scalars[i]);
+      scalar_inputs[i] = {device, pass.scalars[i].from};
+    }
   }
 
   struct MemoryFlow {
@@ -131,14 +135,15 @@ struct Carry {
     const int index = scalars[0].to.index(at.cell);
 #pragma unroll
     for (int first = 0; first < kMaxScalars && first < scalar_count; first += 2) {
-      const auto present = [&](int i) { return i < kMaxScalars && i < scalar_count; };
-      float values[2];
-#pragma unroll
-      for (int k = 0; k < 2; ++k) {
-        if (present(first + k)) values[k] = scalars[first + k].from(stencil);
+      const bool pair = first + 1 < kMaxScalars && first + 1 < scalar_count;
+      std::array<float, 2> values = {};
+      if (pair) {
+        values = {scalars[first].from(stencil), scalars[min(first + 1, kMaxScalars - 1)].from(stencil)};
+      } else {
+        values[0] = scalars[first].from(stencil);
       }
 #pragma unroll
-      for (int k = 0; k < 2 && present(first + k); ++k) {
+      for (int k = 0; k < 2 && (k == 0 || pair); ++k) {
         const Carried& scalar = scalars[first + k];
         if (admits_any) values[k] = with_entering_fluid(scalar, at, centred, values[k]);
         store_run(scalar.to.data + index, Run<1>(scalar.decay * values[k]));

@@ -34,6 +34,8 @@ __global__ void __launch_bounds__(kPatchThreads) jacobi_patch(const __grid_const
     load(Columns::of<true>(job, place.cell[0]), [&](int row) { return job.template image_of<true>(1, y + row); });
   }
 
+  prefetch_later_patch(tiles, Rows, job.rhs, job.from);
+
   const int thread = threadIdx.x;
   const int thread_above = max(thread - kWarp, 0);
   const int thread_below = min(thread + kWarp, static_cast<int>(blockDim.x) - 1);

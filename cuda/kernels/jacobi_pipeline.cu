@@ -60,7 +60,6 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
         x[row] = signs * next_x[k % kPrefetch][row].unpacked();
         b[row] = job.update.source(signs * next_rhs[k % kPrefetch][row].unpacked());
       }
-      fetch(plane + kPrefetch, k % kPrefetch);
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
 #pragma unroll
@@ -74,6 +73,11 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
           x[row] = updated;
           b[row] = earlier_b;
         }
+      }
+      // Whatever branches is kept together, so that the compiler can mix all of the rest.
+      fetch(plane + kPrefetch, k % kPrefetch);
+#pragma unroll
+      for (int row = 0; row < kRows; ++row) {
         if (place.owns_row(row) && place.planes.holds(plane - Sweeps)) {
           store_run(job.to + place.index(tiles, row, plane - Sweeps), place.padded(tiles, x[row]));
         }

@@ -2,6 +2,8 @@
 // tuned kernel's fill a 16-byte access.
 #pragma once
 
+#include <cuda_pipeline_primitives.h>
+
 #include "cuda/kernels/launch.cuh"
 
 namespace plumebench::cuda {
@@ -103,6 +105,24 @@ template <int N, class T>
 DEVICE void store_run(T* address, const Run<N>& run) {
   copy_whole(*reinterpret_cast<Stored<T, N>*>(address), Stored<T, N>::packed(run));
 }
+
+/// Like `__pipeline_memcpy_async`, whose own filling with zeros branches unless it is known at compile time.
+template <class Value>
+DEVICE void copy_or_zero_async(Value& to, const void* from, bool present) {
+#if __CUDA_ARCH__ >= 800
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&to));
+  const int bytes = present ? sizeof(Value) : 0;
+  if constexpr (sizeof(Value) == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from), "r"(bytes) : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(address), "l"(from), "r"(bytes) : "memory");
+  }
+#else
+  to = present ? *static_cast<const Value*>(from) : Value{};
+#endif
+}
+
+DEVICE void prefetch_to_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 /// To 1 ulp, in one instruction. Zero for infinity.
 DEVICE float reciprocal(float value) {

@@ -72,7 +72,7 @@ struct SmoothJob {
       line = level.coefficients(axis, max(index, 0));
       if (index < 0) line = {0, 0, INFINITY, 0};
     }
-    line.divisor = (axis == 0 ? line.divisor + level.shift : line.divisor) * inverse_weight;
+    line.divisor = __fmul_rn(axis == 0 ? line.divisor + level.shift : line.divisor, inverse_weight);
     return line;
   }
 

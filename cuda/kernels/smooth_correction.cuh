@@ -3,8 +3,6 @@
 // plane to the next is in shared memory, since the sweeps need every register.
 #pragma once
 
-#include <cuda_pipeline_primitives.h>
-
 #include "cuda/kernels/smooth.cuh"
 
 namespace plumebench::cuda {

@@ -1,5 +1,6 @@
 // Smooth in 2D: correction, any number of red-black sweeps, restriction and norms in one trip through memory. Two
-// values a cell are read and one is written. A patch far from the sides takes its coefficients as constants.
+// values a cell are read and one is written. A patch far from the sides takes its coefficients as constants, and
+// must round just as the others do: a residual at its edge is of its own copy of a neighbour's values.
 #include "cuda/kernels/smooth.cuh"
 
 namespace plumebench::cuda {
@@ -30,6 +31,7 @@ class Patch {
     if (!turn.await()) return;
     load();
     if (job_.correction) correct();
+    prefetch_later_patch(job_.tiles, Rows, job_.rhs, job_.from);
     const int rough_sweeps = job_.sweeps - (job_.residual ? 1 : 0);
 #pragma unroll 1
     for (int sweep = 0; sweep < rough_sweeps; ++sweep) {
@@ -87,7 +89,7 @@ class Patch {
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       const Interpolation weights = job_.template interpolation<Uniform>(1, place_.cell[1] + row);
-      x_[row] = (x_[row] + weights.parent * lines[row / 2 + 1]) + weights.uncle * lines[row / 2 + 2 * (row % 2)];
+      x_[row] += Quad::of([&](int i) { return weights(lines[row / 2 + 1][i], lines[row / 2 + 2 * (row % 2)][i]); });
     }
   }
 
@@ -131,11 +133,7 @@ class Patch {
         const Coefficients& column = columns_[i];
         const float diagonal = job_.level.shift + (column.low + column.high) + (line.low + line.high);
         float residual = fmaf(F == Form::differences ? job_.level.shift : diagonal, self, b_[row][i]);
-        if (Uniform && F == Form::weighted_sum) {
-          residual -= (west + up) + (east + down);  // each of these pairs serves two cells
-        } else {
-          residual = less_neighbours<F>(less_neighbours<F>(residual, column, west, self, east), line, up, self, down);
-        }
+        residual = less_neighbours<F>(less_neighbours<F>(residual, column, west, self, east), line, up, self, down);
         use(row, i, line, residual);
       }
     }

@@ -10,22 +10,6 @@
 
 namespace plumebench::cuda {
 
-/// Like `__pipeline_memcpy_async`, whose own filling with zeros branches unless it is known at compile time.
-template <class Value>
-DEVICE void copy_or_zero_async(Value& to, const void* from, bool present) {
-#if __CUDA_ARCH__ >= 800
-  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(&to));
-  const int bytes = present ? sizeof(Value) : 0;
-  if constexpr (sizeof(Value) == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from), "r"(bytes) : "memory");
-  } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(address), "l"(from), "r"(bytes) : "memory");
-  }
-#else
-  to = present ? *static_cast<const Value*>(from) : Value{};
-#endif
-}
-
 constexpr int kMostSmoothPlanes = 256;
 
 template <class T, int Sweeps, bool Corrects, bool Residual>

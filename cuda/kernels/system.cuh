@@ -16,7 +16,9 @@ struct alignas(8) Interpolation {
   float parent;
   float uncle;
 
-  DEVICE float operator()(float at_parent, float at_uncle) const { return parent * at_parent + uncle * at_uncle; }
+  DEVICE float operator()(float at_parent, float at_uncle) const {
+    return fmaf(parent, at_parent, __fmul_rn(uncle, at_uncle));
+  }
 };
 
 struct LevelView {

@@ -22,6 +22,8 @@ struct Tiles {
   /// In values, for fields of the grid's extent.
   int row_stride;
   int plane_stride;
+  /// How many blocks after this one comes the block that takes its place.
+  int blocks_at_once = 0;
 
   Tiles() = default;
   Tiles(const Grid& grid, const Overlap& overlap, const Tiling& chosen)
@@ -84,12 +86,30 @@ struct Place {
   }
 };
 
+/// A patch leaves memory idle while it is swept, so it asks for the inputs of the patch that will follow it.
+template <class T>
+DEVICE void prefetch_later_patch(const Tiles& tiles, int thread_rows, const T* rhs, const T* from) {
+  constexpr int kLine = 128 / sizeof(T);
+  constexpr int kLinesInRow = 4 * kWarp / kLine;
+  const unsigned block = blockIdx.y * gridDim.x + blockIdx.x + tiles.blocks_at_once;
+  if (block >= gridDim.x * gridDim.y) return;
+  const int lane = threadIdx.x % kWarp;
+  const int row = lane / kLinesInRow;
+  const int x = tiles.tiling.origin[0] + block % gridDim.x * tiles.tiling.stride[0] + lane % kLinesInRow * kLine;
+  const int y =
+      tiles.tiling.origin[1] + block / gridDim.x * tiles.tiling.stride[1] + threadIdx.x / kWarp * thread_rows + row;
+  if (row >= thread_rows || x < 0 || x >= tiles.cells[0] || y < 0 || y >= tiles.cells[1]) return;
+  prefetch_to_l2(rhs + (y * tiles.row_stride + x));
+  if (from != nullptr) prefetch_to_l2(from + (y * tiles.row_stride + x));
+}
+
 /// Calls `kernel_for` with the rows that a thread holds as a constant, and launches what it gives.
 template <class Job, class Fused, class KernelFor>
 Launch over_patches(Device& device, Job job, const Fused& pass, const KernelFor& kernel_for) {
   const Grid grid = grid_of(pass);
   const Patches patches{kPatchThreads, device_attribute(cudaDevAttrMultiProcessorCount)};
   job.tiles = {grid, overlap_of(pass), choose_tiling(grid, overlap_of(pass), patches)};
+  job.tiles.blocks_at_once = (kPatchThreads / kWarp / job.tiles.tiling.rows) * patches.processors;
   return with_constant<Patches::kThreadRows[0], Patches::kThreadRows[1]>(job.tiles.tiling.thread_rows, [&](auto rows) {
     return launch_of(device, kernel_for(rows), {job.tiles.blocks(), dim3(kWarp * job.tiles.tiling.rows)}, job);
   });

@@ -1,6 +1,4 @@
 // Transform: a small matrix product along one axis. Its fields fit in the cache, so it is bound by latency.
-#include <cuda_pipeline_primitives.h>
-
 #include "cuda/kernels/cells.cuh"
 
 namespace plumebench::cuda {
@@ -41,17 +39,16 @@ struct Product {
   int batch_stride;
 };
 
-/// Starts to copy `lines` rows of `width` values, with zeros where the source has none.
-DEVICE void fetch_panel(float* to, int to_pitch, const float* from, int from_pitch, int lines, int width,
-                        int present_lines, int present_width) {
-  for (int line = threadIdx.y; line < lines; line += blockDim.y) {
-    for (int x = 4 * threadIdx.x; x < width; x += kTile) {
-      if (line < present_lines && x < present_width) {
-        __pipeline_memcpy_async(to + line * to_pitch + x, from + line * from_pitch + x, 16);
-      } else {
-        store_run(to + line * to_pitch + x, Run<4>(0));
-      }
-    }
+/// Starts to copy `lines` rows of one tile's width, with zeros where the source has none.
+DEVICE void fetch_panel(float* to, int to_pitch, const float* from, int from_pitch, int lines, int present_lines,
+                        int present_width) {
+  const int x = 4 * threadIdx.x;
+  if (x >= present_width) present_lines = 0;
+#pragma unroll 4
+  for (int line = threadIdx.y; line < lines; line += kTile / 2) {
+    const bool present = line < present_lines;
+    copy_or_zero_async(*reinterpret_cast<float4*>(to + (line * to_pitch + x)),
+                       from + (present ? line * from_pitch + x : 0), present);
   }
 }
 
@@ -60,7 +57,7 @@ DEVICE void fetch_panel(float* to, int to_pitch, const float* from, int from_pit
 template <bool AlongX>
 __global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__ Product p, Turn turn) {
   extern __shared__ __align__(16) float panels[];
-  const int terms = ceil_div(p.terms, 4) * 4;
+  const int terms = ceil_div(p.terms, kTile) * kTile;
   const int left_pitch = AlongX ? terms + 4 : kTile;
   float* right = panels;
   float* left = panels + terms * kTile;
@@ -69,18 +66,19 @@ __global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__
   const int batch = blockIdx.z * p.batch_stride;
 
   const auto fetch_right = [&] {
-    fetch_panel(right, kTile, p.right + batch + first_column, p.right_pitch, terms, kTile, p.terms,
-                p.columns - first_column);
+    fetch_panel(right, kTile, p.right + batch + first_column, p.right_pitch, terms, p.terms, p.columns - first_column);
   };
   // No kernel writes the matrix.
   bool wanted = false;
   if (AlongX) {
     fetch_right();
     wanted = turn.await();
-    fetch_panel(left, left_pitch, p.left + first_row * p.left_pitch, p.left_pitch, kTile, terms, p.rows - first_row,
-                terms);
+    for (int first = 0; first < terms; first += kTile) {
+      fetch_panel(left + first, left_pitch, p.left + (first_row * p.left_pitch + first), p.left_pitch, kTile,
+                  p.rows - first_row, p.terms - first);
+    }
   } else {
-    fetch_panel(left, kTile, p.left + first_row, p.left_pitch, terms, kTile, p.terms, p.left_pitch - first_row);
+    fetch_panel(left, kTile, p.left + first_row, p.left_pitch, terms, p.terms, p.left_pitch - first_row);
     wanted = turn.await();
     fetch_right();
   }
@@ -97,7 +95,7 @@ __global__ void __launch_bounds__(kTileThreads) multiply(const __grid_constant__
   __syncthreads();
 
   Run<4> sums[2] = {0, 0};
-#pragma unroll 2
+#pragma unroll 4
   for (int first = 0; first < terms; first += 4) {
     Run<4> along[2];
     if (AlongX) {
@@ -139,7 +137,7 @@ Launch prepare(Device& device, const Transform& pass) {
                         .to_pitch = stride,
                         .batch_stride = pass.axis == 2 ? pitch : pitch * ny};
   const dim3 blocks(ceil_div(product.rows, kTile), ceil_div(pitch, kTile), along_x ? 1 : pass.axis == 1 ? nz : ny);
-  const std::size_t shared_bytes = 2 * (product.terms + 8) * kTile * sizeof(float);
+  const std::size_t shared_bytes = (2 * ceil_div(product.terms, kTile) * kTile + 4) * kTile * sizeof(float);
   return launch_of(device, along_x ? multiply<true> : multiply<false>,
                    {blocks, dim3(kTile / 4, kTile / 2), shared_bytes}, product);
 }

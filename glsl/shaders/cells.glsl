@@ -12,8 +12,9 @@ bool writes(int slot, ivec3 cell) { return all(lessThan(cell, OUTPUT_SHAPE[slot]
 #endif
 
 void main() {
-  ivec3 first_cell = box_begin + ivec3(gl_GlobalInvocationID) * ivec3(CELLS_PER_THREAD, 1, 1);
-  if (all(lessThan(first_cell, box_end))) {
+  for (int plane = 0; plane < PLANES_PER_THREAD; ++plane) {
+    ivec3 first_cell = box_begin + ivec3(gl_GlobalInvocationID) * ivec3(CELLS_PER_THREAD, 1, PLANES_PER_THREAD) + ivec3(0, 0, plane);
+    if (any(greaterThanEqual(first_cell, box_end))) continue;
     compute(first_cell);
 #if OUTPUTS > 0
     float values[OUTPUTS] = result;

@@ -25,6 +25,8 @@ int index_in(ivec4 shape, ivec3 cell) { return (cell.z * shape.y + cell.y) * sha
 // `zero` and `minus_one` are uniforms, which hide from a compiler what it would rearrange. `precise` will not do:
 // NVIDIA's ignores it around conversions, and fails to compile it where it leads back to an array of buffers.
 
+vec4 opaque(vec4 values) { return uintBitsToFloat(floatBitsToUint(values) | uint(zero)); }
+
 // packHalf2x16 rounds to nearest even.
 float rounded_to_half(float value) { return unpackHalf2x16(packHalf2x16(vec2(value, 0)) | uint(zero)).x; }
 

@@ -1,7 +1,7 @@
 // What the fused Jacobi shaders share. They continue the grid beyond its sides by its mirror image, negated at a side that
 // holds zero. A sweep preserves that symmetry, so only loading knows about sides.
 #include "jacobi.glsl"
-#include "tile.glsl"
+#include "relax_tile.glsl"
 
 layout(binding = RHS, std430) restrict readonly buffer RhsWords { uint rhs_words[]; };
 #ifdef FROM

@@ -1,7 +1,7 @@
 // What the fused red-black shaders share. Cells outside the grid hold zero, and an infinite divisor keeps them so.
 #include "lines.glsl"
 #include "sums.glsl"
-#include "tile.glsl"
+#include "relax_tile.glsl"
 
 #ifdef COARSE_RHS
 layout(binding = FIRST_OUTPUT + COARSE_RHS, std430) restrict writeonly buffer CoarseRhs { vec2 coarse_pairs[]; };

@@ -7,7 +7,9 @@
 shared vec2 edges[2][2][GROUP_X + 64];
 shared vec4 row_lines[GROUP_X / 32][ROWS];
 
-const vec4 UNIFORM_LINE = vec4(1, 1, 2, 0.5);
+// A residual at a patch's edge is of its own copy of a neighbour's values, so all patches must round alike. The compiler
+// is not told what these are, or it would simplify the uniform ones' arithmetic.
+vec4 uniform_line(int axis) { return opaque(weighted(axis, vec4(1, 1, 2, 0.5))); }
 
 vec4 column_lines[4];
 vec4 x[ROWS], b[ROWS];
@@ -54,10 +56,10 @@ void visit_colour(bool is_uniform, int task, int colour) {
 
   bool by_differences = task != ROUGH_SWEEP;
   for (int row = 0; row < ROWS; ++row) {
-    vec4 row_line = is_uniform ? weighted(1, UNIFORM_LINE) : row_lines[place.in_tile.y][row];
+    vec4 row_line = is_uniform ? uniform_line(1) : row_lines[place.in_tile.y][row];
     for (int k = 0; k < 2; ++k) {
       int i = (row + colour) % 2 + 2 * k;
-      vec4 column_line = is_uniform ? weighted(0, UNIFORM_LINE) : column_lines[i];
+      vec4 column_line = is_uniform ? uniform_line(0) : column_lines[i];
       float self = x[row][i];
       float west = i > 0 ? x[row][max(i - 1, 0)] : !is_uniform && place.in_tile.x == 0 ? 0 : beside[row].x;
       float east = i < 3 ? x[row][min(i + 1, 3)] : !is_uniform && place.in_tile.x == 31 ? 0 : beside[row].y;
@@ -91,7 +93,7 @@ void smooth_patch(bool is_uniform) {
   }
 #if RESIDUAL
   // The residual must be that of the values as they are stored.
-  for (int n = 0; n < 4 * ROWS * HAS_HALVES; ++n) x[n / 4][n % 4] = rounded_to_half(x[n / 4][n % 4]);
+  for (int row = 0; row < ROWS; ++row) x[row] = as_stored(x[row]);
   for (int n = 0; n < ROWS / 2; ++n) averages[n] = vec2(0);
   sweep(is_uniform, RESTRICTION);
   for (int n = 0; n < ROWS / 2; ++n) store_coarse(2 * n, 0, 4 * averages[n]);

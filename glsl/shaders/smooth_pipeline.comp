@@ -16,7 +16,9 @@ shared vec4 plane_lines[TABLE_PLANES];
 shared vec2 plane_weights[TABLE_PLANES];
 
 // Each stage's active cells, for the next plane's neighbours. The last slot stays zero, for threads at the tile's edge.
-shared vec2 shared_pairs[STAGES][ROWS][GROUP_X + 1];
+// Where there is room, planes alternate between two copies, which saves a barrier.
+const int COPIES = ROOMY + 1;
+shared vec2 shared_pairs[COPIES * STAGES][ROWS][GROUP_X + 1];
 
 int west_thread, east_thread, row_threads[ROWS];
 int row_starts[ROWS];  // in quads; negative outside the grid
@@ -52,8 +54,9 @@ void run_stage(bool by_differences, int stage, int plane, int parity, out vec2 r
   for (int row = 0; row < ROWS; ++row) {
     int first = (row + parity + 1) & 1;
     vec4 self = x[stage][row];
-    float outer = first == 0 ? shared_pairs[stage - 1][row][west_thread].y : shared_pairs[stage - 1][row][east_thread].x;
-    vec2 across = shared_pairs[stage - 1][1 - row][row_threads[row]];
+    int slot = (1 - parity) % COPIES * STAGES + stage - 1;
+    float outer = first == 0 ? shared_pairs[slot][row][west_thread].y : shared_pairs[slot][row][east_thread].x;
+    vec2 across = shared_pairs[slot][1 - row][row_threads[row]];
     float row_diagonal = (shift + row_lines[row].x + row_lines[row].y) + (plane_line.x + plane_line.y);
     float row_divisor = row_lines[row].z + plane_line.z;
     vec2 updated;
@@ -110,8 +113,7 @@ void take_plane(int plane, int parity) {
   // Mesa 22 miscompiles one loop over all of the half-sweeps.
   for (int stage = 1; stage < HALF_SWEEPS; ++stage) run_stage(false, stage, plane, parity, residuals);
   run_stage(RESIDUAL != 0, HALF_SWEEPS, plane, parity, residuals);
-  for (int row = 0; row < ROWS; ++row) store_row(row, plane - HALF_SWEEPS, x[HALF_SWEEPS][row]);
-#if RESIDUAL
+  #if RESIDUAL
   vec2 second_colour = gather_residuals(plane - HALF_SWEEPS, parity, residuals);
   run_stage(true, STAGES, plane, parity, residuals);
   restricted += gather_residuals(plane - STAGES, parity, residuals);
@@ -122,12 +124,13 @@ void take_plane(int plane, int parity) {
   restricted += second_colour;
 #endif
 
-  barrier();
+  if (COPIES == 1) barrier();
   for (int age = 0; age < STAGES; ++age) {
     for (int row = 0; row < ROWS; ++row) {
-      shared_pairs[age][row][place.thread] = ((row + parity) & 1) == 1 ? x[age][row].xz : x[age][row].yw;
+      shared_pairs[parity % COPIES * STAGES + age][row][place.thread] = ((row + parity) & 1) == 1 ? x[age][row].xz : x[age][row].yw;
     }
   }
+  for (int row = 0; row < ROWS; ++row) store_row(row, plane - HALF_SWEEPS, x[HALF_SWEEPS][row]);
 }
 
 void set_up() {
@@ -144,7 +147,7 @@ void set_up() {
     row_starts[row] = column < 0 || y < 0 ? -1 : index_in(INPUT_SHAPE[RHS], ivec3(column, y, 0)) >> 2;
     row_lines[row] = line_or_outside(1, place.cell.y + row);
     for (int age = 0; age <= STAGES; ++age) x[age][row] = b[age][row] = vec4(0);
-    for (int age = 0; age < STAGES; ++age) {
+    for (int age = 0; age < COPIES * STAGES; ++age) {
       shared_pairs[age][row][place.thread] = vec2(0);
       if (place.thread == 0) shared_pairs[age][row][GROUP_X] = vec2(0);
     }

@@ -6,17 +6,13 @@
 #define Quad uvec2
 vec4 unpacked(Quad quad) { return vec4(unpackHalf2x16(quad.x), unpackHalf2x16(quad.y)); }
 Quad packed_quad(vec4 values) { return Quad(packHalf2x16(values.xy), packHalf2x16(values.zw)); }
+vec4 as_stored(vec4 values) { return unpacked(packed_quad(values) | uint(zero)); }
 #else
 #define Quad vec4
 vec4 unpacked(Quad quad) { return quad; }
 Quad packed_quad(vec4 values) { return values; }
+vec4 as_stored(vec4 values) { return values; }
 #endif
-
-layout(binding = RHS, std430) restrict readonly buffer Rhs { Quad rhs_quads[]; };
-#ifdef FROM
-layout(binding = FROM, std430) restrict readonly buffer From { Quad from_quads[]; };
-#endif
-layout(binding = FIRST_OUTPUT + TO, std430) restrict writeonly buffer To { Quad to_quads[]; };
 
 struct Place {
   int thread;
@@ -43,14 +39,10 @@ void find_place() {
   for (int axis = 0; axis < 2; ++axis) {
     int inner = start[axis] + margins[axis];
     owned[axis] = ivec2(gl_WorkGroupID[axis] == 0 ? 0 : inner,
-                        gl_WorkGroupID[axis] == gl_NumWorkGroups[axis] - 1 ? cells[axis] : inner + tile_stride[axis]);
+                        gl_WorkGroupID[axis] == gl_NumWorkGroups[axis] - 1 ? tile_cells[axis] : inner + tile_stride[axis]);
   }
   place.rows = holds(owned[0], place.cell.x) && place.in_tile.y < tile_threads.y ? owned[1] : ivec2(0);
-  place.planes = DIM == 2 ? ivec2(0, 1) : ivec2(start.z, min(start.z + tile_stride.z, cells.z));
+  place.planes = DIM == 2 ? ivec2(0, 1) : ivec2(start.z, min(start.z + tile_stride.z, tile_cells.z));
 }
 
 bool owns(int row, int plane) { return holds(place.rows, place.cell.y + row) && holds(place.planes, plane); }
-
-void store_row(int row, int plane, vec4 values) {
-  if (owns(row, plane)) to_quads[index_in(OUTPUT_SHAPE[TO], ivec3(place.cell + ivec2(0, row), plane)) >> 2] = packed_quad(values);
-}

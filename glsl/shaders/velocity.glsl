@@ -1,17 +1,9 @@
 // Where velocity samples lie, in either layout. A component's number is its slot.
+#include "pins.glsl"
 #include "stencil.glsl"
 
 // The position of a component's sample relative to the centre of the cell with the same index.
 vec3 sample_offset(int component) { return STAGGERED != 0 ? -0.5 * vec3(step_along(component)) : vec3(0); }
-
-// `value`, unless the sample is pinned to its side's value.
-float unless_pinned(int component, ivec3 cell, float value) {
-  if (STAGGERED == 0) return value;
-  vec4 rule = velocity_ghosts[4 * component];
-  if (cell[component] == 0 && rule.x < 0) return 0.5 * rule.y;
-  if (cell[component] == cells[component] && rule.z < 0) return 0.5 * rule.w;
-  return value;
-}
 
 // The two cells whose centres average to a component's sample. They are the same cell if collocated, or at a side.
 ivec3 cell_before(int component, ivec3 cell) { return STAGGERED != 0 ? next_cell(cell, cells, component, -1) : cell; }
