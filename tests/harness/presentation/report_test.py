@@ -170,6 +170,14 @@ class Report(Workspace):
             self.assertEqual([x for x, _ in line], list(range(stride, int(case["iterations"]) + 1, stride)))
             numpy.testing.assert_allclose([y for _, y in line], case["residual_history"][-len(line):], rtol=1e-3)
 
+        stages = self.lines("stages")
+        legend = self.browser.execute_script("return Chart.getChart(arguments[0]).legend.legendItems.map(i => i.text)",
+                                             self.find("#stages canvas"))
+        self.assertEqual(legend, ["emitters", "advection", "forces", "divergence and gradient", "fine-grid solving",
+                                  "coarse-grid solving"])
+        self.assertAlmostEqual(sum(ms for ms, _ in sum(stages, [])),
+                               sum(stage["time_ms"] for c in read("run.json") for stage in c["stages"]))
+
         rough, reference = (numpy.load(self.folder / "d" / c["dump"] / "density.npy") for c in read("run.json"))
         captions = self.texts("#frames figcaption")
         self.assertEqual(captions[0], "multigrid:1e-6: the reference")

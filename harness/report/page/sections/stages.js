@@ -3,19 +3,24 @@
 
 const MOST_STAGED_ROWS = 16;
 
+const SOLVER_PASSES =
+  ["jacobi", "half-sweep", "smooth", "restrict", "prolong", "measure", "transform", "copy", "curvature", "add-change"];
+
 // From Paul Tol's "muted" scheme, which shares no colour with the solvers'.
 const STAGES = [
   {name: "emitters", colour: "#999933", passes: ["emit"]},
   {name: "advection", colour: "#332288", passes: ["advect"]},
-  {name: "forces", colour: "#882255", passes: ["buoyancy", "vorticity", "confine"]},
+  {name: "forces", colour: "#882255", passes: ["buoyancy", "vorticity", "confine", "forces"]},
   {name: "divergence and gradient", colour: "#ddcc77", passes: ["divergence", "gradient"]},
-  {name: "fine-grid solving", colour: "#555555", passes: []},
-  {name: "coarse-grid solving", colour: "#bbbbbb", passes: []},
+  {name: "fine-grid solving", colour: "#555555", passes: SOLVER_PASSES},
+  {name: "coarse-grid solving", colour: "#aaaaaa", passes: SOLVER_PASSES, coarse: true},
+  {name: "other passes", colour: "#dddddd", passes: []},
 ];
 
-/** Every pass that is not named belongs to a solver. */
-const stageOf = ({pass, level}) =>
-  STAGES.find((stage) => stage.passes.includes(pass)) ?? STAGES.at(level > 0 ? -1 : -2);
+function stageOf({pass, level}) {
+  const coarse = level > 0 && SOLVER_PASSES.includes(pass);
+  return STAGES.find((stage) => (coarse ? stage.coarse : stage.passes.includes(pass))) ?? STAGES.at(-1);
+}
 
 const stageTime = (c, stage) =>
   c.stages.reduce((sum, part) => sum + (!stage || stageOf(part) === stage ? part.time_ms : 0), 0);
