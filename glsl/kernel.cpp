@@ -90,7 +90,7 @@ Kernel& Kernel::grid(const Grid& grid) {
   define("DIM", grid.dimensions).define("PERIODIC", periodic);
   constant_shapes_ = device_.tuned() && cell_count(grid.cells) >= (1U << 20);
   if (!constant_shapes_) return uniform("cells", grid.cells);
-  defines_ += "const ivec3 cells = ivec3(" + listed(grid.cells) + ");\n";
+  constants_ += "const ivec3 cells = ivec3(" + listed(grid.cells) + "); ";
   return *this;
 }
 
@@ -156,14 +156,14 @@ void Kernel::describe(const std::string& side, const std::vector<const Resource*
   define(side + "_HALVES", halves).define(side + "_PACKED", packed).define(side + "_GREEN", green);
   define(side + "_SHARES", shares);
   if (shapes.empty()) return;
+  const std::string declaration = "ivec4 " + side + "_SHAPE[" + std::to_string(shapes.size()) + "]";
   if (constant_shapes_) {
-    defines_ += "const ivec4 " + side + "_SHAPE[] = {";
-    for (const auto& shape : shapes) defines_ += "ivec4(" + listed(shape) + "),";
-    defines_ += "};\n";
+    std::string rows;
+    for (const auto& shape : shapes) rows += (rows.empty() ? "ivec4(" : ", ivec4(") + listed(shape) + ")";
+    constants_ += "const " + declaration + " = ivec4[" + std::to_string(shapes.size()) + "](" + rows + "); ";
     return;
   }
-  add_uniform("ivec4 " + side + "_SHAPE[" + std::to_string(shapes.size()) + "]", shapes.data(),
-              std::span(shapes).size_bytes());
+  add_uniform(declaration, shapes.data(), std::span(shapes).size_bytes());
 }
 
 Launch Kernel::over_outputs() {
@@ -209,8 +209,9 @@ Launch Kernel::over_groups(const Int3& groups, const Int3& group_size) {
   describe("INPUT", inputs_);
   describe("OUTPUT", outputs_);
 
-  const GLuint program =
-      device_.context.program("#version 450 core\n" + defines_ + "#define PARAMETERS " + uniforms_ + "\n", file_);
+  const GLuint program = device_.context.program(
+      "#version 450 core\n" + defines_ + "#define PARAMETERS " + uniforms_ + "\n#define CONSTANTS " + constants_ + "\n",
+      file_);
   const auto parameters = std::make_shared<Buffer>(make_buffer(uniform_bytes_.size(), uniform_bytes_.data(), 0));
   Bindings bindings;
   bindings.add(0, inputs_);

@@ -61,6 +61,7 @@ class Kernel {
   Device device_;
   std::string file_;
   std::string defines_;
+  std::string constants_;
   std::string uniforms_;
   std::vector<std::byte> uniform_bytes_;
   std::vector<const Resource*> inputs_;

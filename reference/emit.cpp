@@ -12,9 +12,10 @@ double length(const Vec3& v) { return std::sqrt(v[0] * v[0] + v[1] * v[1] + v[2]
 
 double unit_component(const Vec3& v, int axis) { return length(v) > 0 ? v[axis] / length(v) : 0; }
 
-Vec3 from_centre(const double* source, const Int3& index, const Vec3& offset) {
+Vec3 from_centre(const Grid& grid, const double* source, const Int3& index, const Vec3& offset) {
   Vec3 d = {};
-  for (int axis = 0; axis < 3; ++axis) d[axis] = index[axis] + offset[axis] - source[kCentre + axis];
+  for (int axis = 0; axis < 3; ++axis)
+    d[axis] = grid.shortest(axis, index[axis] + offset[axis] - source[kCentre + axis]);
   return d;
 }
 
@@ -47,13 +48,13 @@ void run(Memory& memory, const Emit& pass) {
     for (std::size_t i = 0; i < pass.scalars.size(); ++i) {
       Array& scalar = memory[pass.scalars[i]];
       for_each_in_box(pass, scalar.extent, [&](const Int3& cell) {
-        scalar[cell] += cover(source, from_centre(source, cell, {})) * source[kAmounts + i];
+        scalar[cell] += cover(source, from_centre(pass.velocity.grid, source, cell, {})) * source[kAmounts + i];
       });
     }
     for (int component = 0; component < pass.velocity.grid.dimensions; ++component) {
       Array& array = velocity[component];
       for_each_in_box(pass, array.extent, [&](const Int3& sample) {
-        const Vec3 d = from_centre(source, sample, velocity.offset(component));
+        const Vec3 d = from_centre(pass.velocity.grid, source, sample, velocity.offset(component));
         const double gain =
             cover(source, d) * (driven_velocity(source, d, component) - source[kReplace] * array[sample]);
         array[sample] = pinned_value(pass.velocity, component, sample).value_or(array[sample] + gain);

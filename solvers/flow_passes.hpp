@@ -39,9 +39,9 @@ constexpr int kCount = 24;
 }  // namespace source_column
 
 /// In place, for the samples with indices in [begin, end), and for each source in turn. With `d` the offset from the
-/// centre and `cover = clamp(radius + 0.5 - |d|, 0, 1)`: a scalar gains `cover * amount`, and a velocity sample that is
-/// not pinned gains `cover * (velocity + radial * unit(d) + tangential * unit(axis x d) - replace * itself)`.
-/// `unit(0)` is 0. No source reaches outside the box, and `begin[0]` is even.
+/// centre (the shorter way round a periodic axis) and `cover = clamp(radius + 0.5 - |d|, 0, 1)`: a scalar gains `cover
+/// * amount`, and a velocity sample that is not pinned gains `cover * (velocity + radial * unit(d) + tangential *
+/// unit(axis x d) - replace * itself)`. `unit(0)` is 0. No source reaches outside the box, and `begin[0]` is even.
 struct Emit {
   Velocity velocity;
   std::vector<Field> scalars;

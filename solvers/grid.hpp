@@ -54,6 +54,12 @@ struct Grid {
   int dimensions = 2;
   Int3 cells = {1, 1, 1};
   std::array<bool, 3> periodic = {};
+
+  /// The offset between two positions in the box, the shorter way round if the axis is periodic.
+  [[nodiscard]] constexpr double shortest(int axis, double offset) const {
+    if (!periodic[axis]) return offset;
+    return 2 * offset > cells[axis] ? offset - cells[axis] : 2 * offset < -cells[axis] ? offset + cells[axis] : offset;
+  }
 };
 
 }  // namespace plumebench

@@ -52,6 +52,7 @@ std::vector<double> source_rows(const Scenario& scenario, const std::vector<Fiel
   using namespace source_column;
   // Slightly late, so that a window or waypoint at a multiple of dt is not missed by rounding.
   const double time = (step + 1e-9) * scenario.dt;
+  const std::array<bool, 3> periodic = grid_of(scenario).periodic;
   std::vector<double> rows;
   for (const Emitter& emitter : scenario.emitters) {
     const Motion motion = motion_at(emitter, time);
@@ -60,7 +61,9 @@ std::vector<double> source_rows(const Scenario& scenario, const std::vector<Fiel
     std::array<double, kCount> row = {};
     for (int axis = 0; axis < 3; ++axis) {
       // Rounded here, so that the reference and the GPUs agree on whether a sample lies on the centre.
-      row[kCentre + axis] = static_cast<float>(position_in_cells(scenario, motion.position, axis));
+      const double position = position_in_cells(scenario, motion.position, axis);
+      const double turns = periodic[axis] ? std::floor((position + 0.5) / scenario.cells[axis]) : 0;
+      row[kCentre + axis] = static_cast<float>(position - turns * scenario.cells[axis]);
       row[kVelocity + axis] = gain * (emitter.velocity[axis] + emitter.drag * motion.velocity[axis]);
       row[kAxis + axis] = emitter.axis[axis] / axis_length;
     }
@@ -88,6 +91,10 @@ std::pair<Int3, Int3> source_bounds(const Scenario& scenario) {
         lowest = std::min(lowest, position_in_cells(scenario, point.position, axis) - reach);
         highest = std::max(highest, position_in_cells(scenario, point.position, axis) + reach);
       }
+    }
+    if (grid_of(scenario).periodic[axis] && (lowest < 0 || highest > last - 1)) {
+      lowest = 0;
+      highest = last;
     }
     begin[axis] = static_cast<int>(std::max(lowest, 0.0));
     end[axis] = std::max(static_cast<int>(std::min(highest, last)), begin[axis]) + 1;

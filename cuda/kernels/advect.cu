@@ -13,12 +13,11 @@ struct FillTextures {
   std::array<cudaSurfaceObject_t, kMost> surfaces;
 
   DEVICE void operator()(const At<1>& at) const {
-    using Bits = std::conditional_t<sizeof(T) == 2, unsigned short, unsigned>;
-    Bits values[kMost];
+    Bits<T> values[kMost];
 #pragma unroll
     for (int i = 0; i < kMost; ++i) {
       if (at.within(fields[i].extent))
-        values[i] = reinterpret_cast<const Bits*>(fields[i].data)[fields[i].index(at.cell)];
+        values[i] = reinterpret_cast<const Bits<T>*>(fields[i].data)[fields[i].index(at.cell)];
     }
 #pragma unroll
     for (int i = 0; i < kMost; ++i) {

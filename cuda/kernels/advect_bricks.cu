@@ -90,12 +90,12 @@ DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread
   return too_fast;
 }
 
-/// Asks for the fields of the brick that will follow this one, a row a thread, so that it need not wait for memory.
+/// Asks for the fields of a brick that starts soon, a row a thread, so that it need not wait for memory.
 template <class Work>
-DEVICE void prefetch_later_brick(const Work& work, int blocks_at_once, int thread) {
+DEVICE void prefetch_later_brick(const Work& work, int blocks_ahead, int thread) {
   constexpr Int3 kSize = kBrick;
   constexpr int kRows = kSize[1] * kSize[2];
-  const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x + blocks_at_once;
+  const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x + blocks_ahead;
   const int n = thread / kRows;
   if (n >= 3 + work.scalar_count) return;
   // The velocity's halo reaches into planes that no brick has read yet.
@@ -109,7 +109,7 @@ DEVICE void prefetch_later_brick(const Work& work, int blocks_at_once, int threa
 template <class Work>
 struct BrickJob {
   Work work;
-  int blocks_at_once;
+  int blocks_ahead;
 };
 
 template <class Work>
@@ -128,7 +128,7 @@ __global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_consta
   const int thread = (threadIdx.z * kSize[1] + y) * kSize[0] + x;
   const bool in_brick = At<1>{corner}.within(work.velocity.cells) &&
                         __syncthreads_or(fill(brick, work.velocity, corner, thread, limit)) == 0;
-  prefetch_later_brick(work, job.blocks_at_once, thread);
+  prefetch_later_brick(work, job.blocks_ahead, thread);
   const auto each_cell = [&](const auto& carry) {
 #pragma unroll 1
     for (int z = threadIdx.z; z < kSize[2]; z += kThreadPlanes)
@@ -155,7 +155,7 @@ Launch prepare_bricks(Device& device, const Advect& pass) {
                         ceil_div(samples[2], kBrick[2]));
       allow_shared_memory(advect_bricks<Work>, kBytes);
       return launch_of(device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes},
-                       BrickJob<Work>{work, 2 * device_attribute(cudaDevAttrMultiProcessorCount)});
+                       BrickJob<Work>{work, device_attribute(cudaDevAttrMultiProcessorCount)});
     });
   });
 }

@@ -46,7 +46,7 @@ Launch over_runs(Device& device, const Work& work, const Int3& end, const Int3& 
   const int runs_in_row = ceil_div(end[0] - begin[0], N);
   const int planes = end[2] - begin[2];
   // Blocks queue up to add their sums, so those of a large grid take several planes.
-  const int planes_a_thread = Summing<Work> && cell_count(end) >= (1 << 22) ? 4 : 1;
+  const int planes_a_thread = Summing<Work> && cell_count(end) >= (1 << 22) ? 8 : 1;
   const int depth = planes > 1 ? 2 : 1;
   const dim3 threads(kCellThreads / depth, depth);
   const dim3 blocks(ceil_div(runs_in_row * (end[1] - begin[1]), threads.x), ceil_div(planes, depth * planes_a_thread));

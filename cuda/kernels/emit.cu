@@ -28,7 +28,14 @@ struct AddSources {
   View<float> sources;
 
   DEVICE Vector from_centre(const float* source, const At<1>& at, int component) const {
-    const auto along = [&](int axis) { return at[axis] + V::offset(component, axis) - source[kCentre + axis]; };
+    const auto along = [&](int axis) {
+      const float position = at[axis] + V::offset(component, axis);
+      const float centre = source[kCentre + axis];
+      const float period = velocity.periodic[axis] ? velocity.cells[axis] : 0;
+      // The period goes in first, where it is exact.
+      return (2 * fabsf(position - centre) > period ? position - copysignf(period, position - centre) : position) -
+             centre;
+    };
     return {along(0), along(1), along(2)};
   }
 

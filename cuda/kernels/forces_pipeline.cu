@@ -79,7 +79,7 @@ class Pipe {
     if (kStaggered) last_w_ = load_run<4>(address(2, image(velocity_[2], 2, first)));
     const int y = place_.cell[1];
     const bool outer_rows = __any_sync(kWholeWarp, y <= 0 || y >= velocity_.cells[1] - 1);
-#pragma unroll 2
+#pragma unroll 1
     for (int plane = first; plane < place_.planes.end + kForcesReach; ++plane) {
       const Arrived arrived = take(plane);
       __syncthreads();

@@ -15,15 +15,15 @@ __global__ void __launch_bounds__(kPatchThreads) jacobi_patch(const __grid_const
   Quad x[Rows];
   Quad source[Rows];
   const auto load = [&](const Columns& columns, const auto& row_image) {
-    Stored<T, 4> stored_x[Rows] = {};
-    Stored<T, 4> stored_rhs[Rows];
+    Fetched stored_x[Rows] = {};
+    Fetched stored_rhs[Rows] = {};
     columns.fetch(
         job, [&](int row) { return row_image(row).index * tiles.row_stride; }, stored_x, stored_rhs);
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       const Quad signs = columns.signs(row_image(row).sign);
-      x[row] = signs * stored_x[row].unpacked();
-      source[row] = job.update.source(signs * stored_rhs[row].unpacked());
+      x[row] = signs * columns.values_of<T>(stored_x[row]);
+      source[row] = job.update.source(signs * columns.values_of<T>(stored_rhs[row]));
     }
   };
   // Working out images costs as much as several sweeps, so a warp that lies in the grid does without.

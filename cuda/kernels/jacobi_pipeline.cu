@@ -19,7 +19,6 @@ struct SharedRows {
 template <class T, int Sweeps, bool Signed>
 __global__ void __launch_bounds__(kPipelineThreads, 1)
     jacobi_pipeline(const __grid_constant__ JacobiJob<T> job, Turn turn) {
-  constexpr int kPrefetch = sizeof(T) == 2 ? 2 : 1;  // planes in flight ahead of the first stage
   const Tiles& tiles = job.tiles;
   const int lanes = tiles.tiling.lanes;
   const Place place(tiles, lanes, kRows);
@@ -27,12 +26,12 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
   const std::array rows = {job.template image_of<Signed>(1, place.cell[1]),
                            job.template image_of<Signed>(1, place.cell[1] + 1)};
 
-  Stored<T, 4> next_x[kPrefetch][kRows] = {};
-  Stored<T, 4> next_rhs[kPrefetch][kRows];
-  const auto fetch = [&](int plane, int slot) {
+  Fetched next_x[kRows] = {};
+  Fetched next_rhs[kRows] = {};
+  const auto fetch = [&](int plane) {
     const int start = job.template image_of<Signed>(2, plane).index * tiles.plane_stride;
     columns.fetch(
-        job, [&](int row) { return start + rows[row].index * tiles.row_stride; }, next_x[slot], next_rhs[slot]);
+        job, [&](int row) { return start + rows[row].index * tiles.row_stride; }, next_x, next_rhs);
   };
   const auto shared_row = [&](int thread, int copy, int stage, int row) {
     return shared_of_thread<SharedRows<Sweeps>>(thread).rows[copy][stage][row][thread % kWarp].values;
@@ -42,8 +41,7 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
   const int thread_below = min(thread + lanes, static_cast<int>(blockDim.x) - 1);
 
   if (!turn.await()) return;
-#pragma unroll
-  for (int k = 0; k < kPrefetch; ++k) fetch(place.planes.begin - Sweeps + k, k);
+  fetch(place.planes.begin - Sweeps);
 
   Quad last[Sweeps][kRows] = {};
   Quad partial[Sweeps][kRows] = {};
@@ -57,8 +55,8 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         const Quad signs = columns.signs(rows[row].sign * job.template image_of<Signed>(2, plane).sign);
-        x[row] = signs * next_x[k % kPrefetch][row].unpacked();
-        b[row] = job.update.source(signs * next_rhs[k % kPrefetch][row].unpacked());
+        x[row] = signs * columns.template values_of<T>(next_x[row]);
+        b[row] = job.update.source(signs * columns.template values_of<T>(next_rhs[row]));
       }
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
@@ -75,7 +73,7 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
         }
       }
       // Whatever branches is kept together, so that the compiler can mix all of the rest.
-      fetch(plane + kPrefetch, k % kPrefetch);
+      fetch(plane + 1);
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         if (place.owns_row(row) && place.planes.holds(plane - Sweeps)) {
@@ -102,11 +100,11 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
 
 }  // namespace
 
-bool has_pipeline(const Jacobi& pass) { return can_tile(pass) && (pass.sweeps == 2 || pass.sweeps == 4); }
+bool has_pipeline(const Jacobi& pass) { return can_tile(pass) && pass.sweeps <= 4; }
 
 Launch prepare_pipeline(Device& device, const Jacobi& pass) {
   return with_stored_type(pass.to, [&]<class T>(T) {
-    return with_constant<2, 4>(pass.sweeps, [&]<int Sweeps>(std::integral_constant<int, Sweeps>) {
+    return with_constant<2, 3, 4>(pass.sweeps, [&]<int Sweeps>(std::integral_constant<int, Sweeps>) {
       const auto kernel = has_signed_images(pass.system.level.op) ? jacobi_pipeline<T, Sweeps, true>
                                                                   : jacobi_pipeline<T, Sweeps, false>;
       return over_pipelines<SharedRows<Sweeps>>(device, kernel, JacobiJob<T>(device, pass), pass,

@@ -19,12 +19,14 @@ constexpr unsigned kWholeWarp = ~0U;
 /// before it touches a field.
 struct Turn {
   const bool* condition;
+  /// Not if it leaves a few processors idle for long: the next kernel's blocks would crowd onto those.
+  bool lets_next_start;
 
   /// False if the kernel is to do nothing.
   [[nodiscard]] DEVICE bool await() const {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
+    if (lets_next_start) cudaTriggerProgrammaticLaunchCompletion();
 #endif
     return condition == nullptr || *condition;
   }
@@ -34,6 +36,7 @@ struct LaunchShape {
   dim3 blocks;
   dim3 threads;
   std::size_t shared_bytes = 0;
+  bool lets_next_start = true;
 };
 
 /// A block gets over 48 KiB only on request. The limit belongs to the kernel, which other launches may share.
@@ -52,17 +55,17 @@ Launch launch_of(Device& device, void (*kernel)(Arguments, Turn), const LaunchSh
     const bool overlaps = std::exchange(device.follows_kernel, true) && device.overlaps_launches;
     const cudaLaunchConfig_t config{shape.blocks,        shape.threads, shape.shared_bytes,
                                     device.stream.get(), &overlap,      overlaps ? 1U : 0U};
-    check(cudaLaunchKernelEx(&config, kernel, arguments, Turn{device.condition}), "launching a kernel");
+    check(cudaLaunchKernelEx(&config, kernel, arguments, Turn{device.condition, shape.lets_next_start}),
+          "launching a kernel");
   };
 }
 
-/// Calls `make` with the option that equals `value`, or else with the last, as a compile-time constant.
+/// Calls `make` with the option that equals `value`, as a compile-time constant.
 template <auto First, auto... Others, class Make>
 Launch with_constant(decltype(First) value, const Make& make) {
-  if constexpr (sizeof...(Others) > 0) {
-    if (value != First) return with_constant<Others...>(value, make);
-  }
-  return make(std::integral_constant<decltype(First), First>{});
+  if (value == First) return make(std::integral_constant<decltype(First), First>{});
+  if constexpr (sizeof...(Others) > 0) return with_constant<Others...>(value, make);
+  throw Unsupported("no CUDA kernel was compiled for this pass");
 }
 
 /// Calls `make` with a value of the field's stored type.

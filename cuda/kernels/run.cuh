@@ -84,6 +84,9 @@ struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) Stored {
   }
 };
 
+template <class T>
+using Bits = std::conditional_t<sizeof(T) == 2, unsigned short, unsigned>;
+
 /// Copies through a built-in vector type, since the compiler splits the copy of a struct of halves into its members.
 template <class Value>
 DEVICE void copy_whole(Value& to, const Value& from) {

@@ -31,6 +31,7 @@ bool has_pipeline(const Smooth& pass) {
 }
 
 Launch prepare_pipeline(Device& device, const Smooth& pass) {
+  if (!has_pipeline(pass)) throw Unsupported("no CUDA kernel was compiled for this smooth");
   return with_stored_type(pass.to, [&]<class T>(T) {
     if (pass.sweeps == 1) return prepare_instance<T, 1>(device, pass);
     if (pass.sweeps == kMostSweeps) return prepare_instance<T, kMostSweeps>(device, pass);

@@ -8,6 +8,7 @@
 
 layout(local_size_x = GROUP_X, local_size_y = GROUP_Y, local_size_z = GROUP_Z) in;
 layout(binding = 0, std140) uniform Parameters { PARAMETERS };
+CONSTANTS
 
 #if TABLES > 0
 layout(binding = FIRST_TABLE, std430) restrict readonly buffer Tables { vec4 quads[]; } tables[TABLES];
@@ -27,8 +28,14 @@ int index_in(ivec4 shape, ivec3 cell) { return (cell.z * shape.y + cell.y) * sha
 
 vec4 opaque(vec4 values) { return uintBitsToFloat(floatBitsToUint(values) | uint(zero)); }
 
-// packHalf2x16 rounds to nearest even.
-float rounded_to_half(float value) { return unpackHalf2x16(packHalf2x16(vec2(value, 0)) | uint(zero)).x; }
+// To nearest even, by adding a number whose last bit is the half's. NVIDIA's compiler gets packing and unpacking again
+// wrong in the fused shaders.
+vec4 rounded_to_half(vec4 values) {
+  const uint EXPONENT = 0x7f800000u, LEAST_NORMAL = 0x38800000u, LARGEST_POWER = 0x47000000u, TIMES_12288 = 0x06c00000u;
+  vec4 large = uintBitsToFloat(clamp(floatBitsToUint(values) & EXPONENT, LEAST_NORMAL, LARGEST_POWER) + TIMES_12288);
+  vec4 rounded = opaque(opaque(values + large) - large);
+  return mix(rounded, rounded * uintBitsToFloat(EXPONENT), greaterThan(abs(rounded), vec4(65504)));
+}
 
 // Exact for close values, since it is not merged into a sum around it.
 float difference(float a, float b) { return fma(b, minus_one, a); }

@@ -53,7 +53,7 @@ void store(int slot, ivec3 cell, float value, float earlier) {
     texel = HAS_BIT(OUTPUT_GREEN, slot) ? vec2(texel.r, value) : vec2(value, texel.g);
   }
   // imageStore truncates, so it is given values that are halves already.
-  if (HAS_BIT(OUTPUT_HALVES, slot) && NATIVE_ROUNDING == 0) texel = vec2(rounded_to_half(texel.r), rounded_to_half(texel.g));
+  if (HAS_BIT(OUTPUT_HALVES, slot) && NATIVE_ROUNDING == 0) texel = rounded_to_half(texel.rgrg).rg;
   imageStore(outputs[slot], TEXEL(cell), vec4(texel, 0, 0));
 }
 #elif OUTPUTS > 0

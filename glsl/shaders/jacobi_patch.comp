@@ -9,14 +9,14 @@ void main() {
   find_place();
   find_columns();
   int starts[ROWS];
-  Quad stored_x[ROWS], stored_rhs[ROWS];
+  Fetched stored_x[ROWS], stored_rhs[ROWS];
   for (int row = 0; row < ROWS; ++row) starts[row] = image_of(place.cell.y + row, 1).index * INPUT_SHAPE[RHS].w;
   fetch(starts, stored_x, stored_rhs);
   vec4 x[ROWS], source[ROWS];
   for (int row = 0; row < ROWS; ++row) {
     vec4 signs = SIGNED_IMAGES != 0 ? column_signs * image_of(place.cell.y + row, 1).sign : vec4(1);
-    x[row] = signs * unpacked(stored_x[row]);
-    source[row] = JACOBI_SOURCE(signs * unpacked(stored_rhs[row]));
+    x[row] = signs * values_of(stored_x[row]);
+    source[row] = JACOBI_SOURCE(signs * values_of(stored_rhs[row]));
   }
 
   int thread_above = max(place.thread - 32, 0);

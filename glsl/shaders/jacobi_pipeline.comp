@@ -16,7 +16,7 @@ vec2 beside(int stage, int row, vec4 self) {
 }
 
 Image rows[ROWS];
-Quad next_x[ROWS], next_rhs[ROWS];
+Fetched next_x[ROWS], next_rhs[ROWS];
 
 void fetch_plane(int plane) {
   int starts[ROWS];
@@ -42,8 +42,8 @@ void main() {
       vec4 x[ROWS], b[ROWS];
       for (int row = 0; row < ROWS; ++row) {
         vec4 signs = SIGNED_IMAGES != 0 ? column_signs * (rows[row].sign * image_of(plane, 2).sign) : vec4(1);
-        x[row] = signs * unpacked(next_x[row]);
-        b[row] = JACOBI_SOURCE(signs * unpacked(next_rhs[row]));
+        x[row] = signs * values_of(next_x[row]);
+        b[row] = JACOBI_SOURCE(signs * values_of(next_rhs[row]));
       }
       fetch_plane(plane + 1);
       barrier();

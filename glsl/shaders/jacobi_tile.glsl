@@ -39,26 +39,33 @@ void find_columns() {
   straight = place.cell.x >= 0 && place.cell.x + 3 < cells.x;
 }
 
+// Four values on their way from memory. Nothing is done to them before they are needed, since that would wait for them.
+#define Fetched uvec4
+#define GATHER(words, at) uvec4(words[at.x], words[at.y], words[at.z], words[at.w])
 #if HAS_HALVES
-#define HALF_AT(words, index) ((words[(index) >> 1] >> (16 * ((index) & 1))) & 0xffffu)
-#define GATHER(words, at) Quad(HALF_AT(words, at.x) | HALF_AT(words, at.y) << 16, HALF_AT(words, at.z) | HALF_AT(words, at.w) << 16)
+Fetched whole(Quad quad) { return Fetched(quad, 0, 0); }
+vec4 values_of(Fetched words) {
+  uvec4 halves = (straight ? words.xxyy : words) >> (16 * (columns & 1));
+  return vec4(unpackHalf2x16(halves.x).x, unpackHalf2x16(halves.y).x, unpackHalf2x16(halves.z).x, unpackHalf2x16(halves.w).x);
+}
 #else
-#define GATHER(words, at) uintBitsToFloat(uvec4(words[at.x], words[at.y], words[at.z], words[at.w]))
+Fetched whole(Quad quad) { return floatBitsToUint(quad); }
+vec4 values_of(Fetched words) { return uintBitsToFloat(words); }
 #endif
 
 // Loads the rows that begin at these indices.
-void fetch(int starts[ROWS], out Quad x[ROWS], out Quad rhs[ROWS]) {
-  for (int row = 0; row < ROWS; ++row) x[row] = Quad(0);
+void fetch(int starts[ROWS], out Fetched x[ROWS], out Fetched rhs[ROWS]) {
+  for (int row = 0; row < ROWS; ++row) x[row] = Fetched(0);
   if (straight) {
     for (int row = 0; row < ROWS; ++row) {
-      rhs[row] = rhs_quads[(starts[row] + columns.x) >> 2];
+      rhs[row] = whole(rhs_quads[(starts[row] + columns.x) >> 2]);
 #ifdef FROM
-      x[row] = from_quads[(starts[row] + columns.x) >> 2];
+      x[row] = whole(from_quads[(starts[row] + columns.x) >> 2]);
 #endif
     }
   } else {
     for (int row = 0; row < ROWS; ++row) {
-      ivec4 at = starts[row] + columns;
+      ivec4 at = (starts[row] + columns) >> HAS_HALVES;
       rhs[row] = GATHER(rhs_words, at);
 #ifdef FROM
       x[row] = GATHER(from_words, at);

@@ -87,10 +87,6 @@ void sweep(bool is_uniform, int task) {
 void smooth_patch(bool is_uniform) {
   for (int n = RESIDUAL; n < sweeps; ++n) sweep(is_uniform, ROUGH_SWEEP);
   if (RESIDUAL != 0) sweep(is_uniform, LAST_SWEEP);
-  for (int row = 0; row < ROWS; ++row) {
-    store_row(row, 0, x[row]);
-    if (RHS_SQUARES != 0 && owns(row, 0)) squares.y += dot(b[row], b[row]);
-  }
 #if RESIDUAL
   // The residual must be that of the values as they are stored.
   for (int row = 0; row < ROWS; ++row) x[row] = as_stored(x[row]);
@@ -98,6 +94,10 @@ void smooth_patch(bool is_uniform) {
   sweep(is_uniform, RESTRICTION);
   for (int n = 0; n < ROWS / 2; ++n) store_coarse(2 * n, 0, 4 * averages[n]);
 #endif
+  for (int row = 0; row < ROWS; ++row) {
+    store_row(row, 0, x[row]);
+    if (RHS_SQUARES != 0 && owns(row, 0)) squares.y += dot(b[row], b[row]);
+  }
 }
 
 void main() {

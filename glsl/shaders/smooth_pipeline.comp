@@ -74,7 +74,7 @@ void run_stage(bool by_differences, int stage, int plane, int parity, out vec2 r
       if (stage <= HALF_SWEEPS) {
         updated[k] -= residual / (row_divisor + column_lines[i].z);
         // The residual must be that of the values as they are stored.
-        if (HAS_HALVES != 0 && RESIDUAL != 0 && stage >= HALF_SWEEPS - 1) updated[k] = rounded_to_half(updated[k]);
+        if (RESIDUAL != 0 && stage >= HALF_SWEEPS - 1) updated[k] = as_stored(vec4(updated[k])).x;
         residual += diagonal * difference(updated[k], self[i]);
       }
       residuals[row][k] = residual;

@@ -40,7 +40,8 @@ double swirl_conditioning(const Emit& pass, const double* source) {
   for (int a = 0; a < 3; ++a) points[a] = 2 * (pass.end[a] - pass.begin[a]);
   return Sizes::largest_over(points, [&](const Int3& point) {
     Vec3 d = {};
-    for (int a = 0; a < 3; ++a) d[a] = pass.begin[a] + (point[a] - 1) / 2.0 - source[kCentre + a];
+    for (int a = 0; a < 3; ++a)
+      d[a] = pass.velocity.grid.shortest(a, pass.begin[a] + (point[a] - 1) / 2.0 - source[kCentre + a]);
     const double distance = std::hypot(d[0], d[1], d[2]);
     const double around =
         std::hypot(axis[1] * d[2] - axis[2] * d[1], axis[2] * d[0] - axis[0] * d[2], axis[0] * d[1] - axis[1] * d[0]);

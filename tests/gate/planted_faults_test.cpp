@@ -126,6 +126,21 @@ class PlantedFault : public BackendTest {
     }
   }
 
+  /// In the separate pass, or in the fused one where the back end takes that. There one force changes the others.
+  static void expect_force_caught(std::string_view pass, const Fault& fault,
+                                  const std::function<void(Forces&)>& fused_fault, const std::string& field) {
+    for (const Int3& cells : kGrids) {
+      for (const Precision precision : kFormats) {
+        const Scenario scenario = target_scenario(cells, precision, fixed(Method::jacobi, 2));
+        if (passes_of(scenario).contains("forces")) {
+          expect_caught(scenario, "forces", with_changed<Forces>(fused_fault), "[uv]");
+        } else {
+          expect_caught(scenario, pass, fault, field);
+        }
+      }
+    }
+  }
+
   /// The kinds of pass that this back end takes for a step.
   static std::set<std::string_view> passes_of(const Scenario& scenario) {
     const StepPlan plan(*make_storing_backend(), scenario);
@@ -193,11 +208,14 @@ TEST_P(PlantedFault, HalfCellOffset) {
 }
 
 TEST_P(PlantedFault, FlippedBuoyancy) {
-  expect_always_caught(kJacobi, "buoyancy", with_changed<Buoyancy>([](Buoyancy& p) { p.weight = -p.weight; }), "v");
+  const auto flip = [](Buoyancy& p) { p.weight = -p.weight; };
+  expect_force_caught(
+      "buoyancy", with_changed<Buoyancy>(flip), [&](Forces& p) { flip(p.buoyancy); }, "v");
 }
 
 TEST_P(PlantedFault, FlippedConfinement) {
-  expect_always_caught(kJacobi, "confine", with_changed<Confine>([](Confine& p) { p.gain = -p.gain; }), "u");
+  const auto flip = [](auto& p) { p.gain = -p.gain; };
+  expect_force_caught("confine", with_changed<Confine>(flip), flip, "u");
 }
 
 TEST_P(PlantedFault, LastRowUnwritten) {

@@ -73,6 +73,18 @@ TEST_P(HardFlow, SmokeCrossesAPeriodicSide) {
   }
 }
 
+TEST_P(HardFlow, EmitterOnAPeriodicSideGivesAsMuchAsOneInTheMiddle) {
+  const auto emitted_at = [](const Vec3& centre) {
+    Scenario scenario = still_box({16, 12, 0}, "pppp");
+    scenario.emitters = {{.center = centre, .radius = 3, .density = 1}};
+    return sum(state_after(make_backend(), scenario, 1).at("density").values);
+  };
+  const double whole = emitted_at({8.25, 6, 0});
+  EXPECT_NEAR(whole, 28.3, 0.5);
+  for (const Vec3& centre : {Vec3{0.25, 6, 0}, Vec3{15.25, 12, 0}, Vec3{40.25, -1, 0}})
+    EXPECT_NEAR(emitted_at(centre), whole, 1e-4);
+}
+
 TEST_P(HardFlow, MirroredSceneGivesMirroredResults) {
   for (const KernelSetup& setup : few_setups()) {
     if (setup.precision != Precision::fp32 || setup.sampling != Sampling::exact) continue;
