@@ -71,7 +71,7 @@ Launch prepare(const Device& device, const Advect& pass) {
   kernel.define("MIDPOINT", pass.midpoint ? 1 : 0).define("HARDWARE", pass.hardware ? 1 : 0).define("ADMITS", admits);
   kernel.uniform("decays", decays).uniform("entering", entering).uniform("cells_per_speed", pass.cells_per_speed);
 
-  Launch advect = kernel.over_outputs();
+  Launch advect = kernel.constant_shapes().over_outputs();
   if (!copies) return advect;
   return [to_textures = copy.over_outputs(), advect] {
     to_textures();

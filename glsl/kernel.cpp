@@ -87,10 +87,12 @@ Kernel& Kernel::uniform(const std::string& name, std::span<const Float4> values)
 Kernel& Kernel::grid(const Grid& grid) {
   int periodic = 0;
   for (int axis = 0; axis < 3; ++axis) periodic |= grid.periodic[axis] ? 1 << axis : 0;
-  define("DIM", grid.dimensions).define("PERIODIC", periodic);
-  constant_shapes_ = device_.tuned() && cell_count(grid.cells) >= (1U << 20);
-  if (!constant_shapes_) return uniform("cells", grid.cells);
-  constants_ += "const ivec3 cells = ivec3(" + listed(grid.cells) + "); ";
+  tuned_for_size_ = device_.tuned() && cell_count(grid.cells) >= (1U << 20);
+  return define("DIM", grid.dimensions).define("PERIODIC", periodic).uniform("cells", grid.cells);
+}
+
+Kernel& Kernel::constant_shapes() {
+  constant_shapes_ = tuned_for_size_;
   return *this;
 }
 
@@ -160,7 +162,7 @@ void Kernel::describe(const std::string& side, const std::vector<const Resource*
   if (constant_shapes_) {
     std::string rows;
     for (const auto& shape : shapes) rows += (rows.empty() ? "ivec4(" : ", ivec4(") + listed(shape) + ")";
-    constants_ += "const " + declaration + " = ivec4[" + std::to_string(shapes.size()) + "](" + rows + "); ";
+    constants_ += declaration + " = ivec4[" + std::to_string(shapes.size()) + "](" + rows + "); ";
     return;
   }
   add_uniform(declaration, shapes.data(), std::span(shapes).size_bytes());
@@ -182,7 +184,7 @@ Launch Kernel::over_cells(const Int3& begin, const Int3& end) {
   const Int3 texture_group = end[2] - begin[2] > 1 ? Int3{16, 4, 4} : Int3{16, 16, 1};
   const Int3 group = in_textures(inputs_) ? texture_group : Int3{64, 4, 1};
   // One group adds up all the partial sums, so on a large grid each should stand for several planes.
-  const int planes = (sums_[0] || sums_[1]) && constant_shapes_ && end[2] > 1 ? 8 : 1;
+  const int planes = (sums_[0] || sums_[1]) && tuned_for_size_ && end[2] > 1 ? 8 : 1;
   define("PLANES_PER_THREAD", planes)
       .define("CELLS_PER_THREAD", cells_per_thread)
       .uniform("box_begin", begin)

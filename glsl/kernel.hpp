@@ -36,6 +36,8 @@ class Kernel {
   Kernel& uniform(const std::string& name, std::span<const Float4> values);
 
   Kernel& grid(const Grid& grid);
+  /// Compiles the fields' shapes into the shader, if it is tuned and the grid is large enough to repay that.
+  Kernel& constant_shapes();
   /// One row an axis: the factor and offset of the low side, then of the high one.
   Kernel& ghosts(const std::string& name, std::span<const Ghosts> sets);
 
@@ -68,7 +70,7 @@ class Kernel {
   std::vector<const Resource*> outputs_;
   std::vector<const Resource*> tables_;
   std::array<Field, 2> sums_;
-  /// Compiling a shader for each size pays only on a large grid.
+  bool tuned_for_size_ = false;
   bool constant_shapes_ = false;
   const Buffer* partial_sums_ = nullptr;
 };

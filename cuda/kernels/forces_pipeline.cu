@@ -22,14 +22,11 @@ enum Exchanged { kAcceleration, kV, kCentreU, kCentreW, kMagnitude, kForceY, kEx
 
 constexpr int kInputs = 5;
 
-template <class T>
 struct SharedRows {
   /// Planes alternate between two copies, which saves a barrier.
   Stored<float, 4> rows[2][kExchanged][kWarp];
   /// The thread's own velocity on the latest planes, which waits here for its force.
   Stored<float, 4> waiting[4][3][kWarp];
-  /// Two planes are on their way from memory at any time.
-  Stored<T, 4> arriving[2][kInputs][kWarp];
 };
 
 /// The latest `Count` planes of a quantity, newest first.
@@ -62,7 +59,7 @@ class Pipe {
       : job_(job), velocity_(job.from), place_(job.tiles, job.tiles.tiling.lanes, 1) {
     const int thread = threadIdx.x;
     const int lanes = job.tiles.tiling.lanes;
-    const auto slot = [](int of) { return &shared_of_thread<SharedRows<T>>(of).rows[0][0][of % kWarp]; };
+    const auto slot = [](int of) { return &shared_of_thread<SharedRows>(of).rows[0][0][of % kWarp]; };
     own_ = slot(thread);
     across_ = {slot(thread < lanes ? thread : thread - lanes),
                slot(thread + lanes < static_cast<int>(blockDim.x) ? thread + lanes : thread)};
@@ -75,7 +72,6 @@ class Pipe {
   DEVICE void run() {
     const int first = place_.planes.begin - kForcesReach;
     fetch(first);
-    fetch(first + 1);
     if (kStaggered) last_w_ = load_run<4>(address(2, image(velocity_[2], 2, first)));
     const int y = place_.cell[1];
     const bool outer_rows = __any_sync(kWholeWarp, y <= 0 || y >= velocity_.cells[1] - 1);
@@ -89,7 +85,6 @@ class Pipe {
         advance<false>(plane, arrived);
       }
     }
-    __pipeline_wait_prior(0);
   }
 
  private:
@@ -113,20 +108,18 @@ class Pipe {
 
   DEVICE const T* address(int n, int plane) const {
     const int shape = min(n, kShapes - 1);
-    return (n < 4 || input(n) ? input(n).data : input(3).data) + (input(shape).index({0, 0, plane}) + starts_[shape]);
+    return input(n).data + (input(shape).index({0, 0, plane}) + starts_[shape]);
   }
 
-  DEVICE Stored<T, 4>& arriving(int plane, int n) const {
-    return shared_of_thread<SharedRows<T>>(threadIdx.x).arriving[plane & 1][n][threadIdx.x % kWarp];
-  }
-
-  DEVICE void fetch(int plane) const {
+  /// Into registers: copying to shared memory gives these short rows half as much traffic again.
+  DEVICE void fetch(int plane) {
     const int of_cells = image(velocity_[0], 2, plane);
     const int of_w = kStaggered ? image(velocity_[2], 2, plane + 1) : of_cells;  // a centre needs the face above it
 #pragma unroll
-    for (int n = 0; n < kInputs; ++n)
-      copy_or_zero_async(arriving(plane, n), address(n, n == 2 ? of_w : of_cells), n < 4 || input(n));
-    __pipeline_commit();
+    for (int n = 0; n < kInputs; ++n) {
+      if (n < 4 || input(n))
+        copy_whole(next_[n], *reinterpret_cast<const Stored<T, 4>*>(address(n, n == 2 ? of_w : of_cells)));
+    }
   }
 
   static DEVICE float* exchanged(Slot* thread, int plane, Exchanged what) {
@@ -172,12 +165,11 @@ class Pipe {
   }
 
   DEVICE Arrived take(int plane) {
-    __pipeline_wait_prior(1);
-    const auto loaded = [&](int n) { return load_run<4>(arriving(plane, n).values); };
+    const auto loaded = [&](int n) { return next_[n].unpacked(); };
     const Quad u = loaded(0);
     const Quad w = loaded(2);
     const Arrived arrived{loaded(1), job_.buoyancy.acceleration(loaded(3), loaded(4))};
-    fetch(plane + 2);
+    fetch(plane + 1);
     centre_u_.push(kStaggered ? 0.5F * (u + from_east(u)) : u);
     centre_w_.push(kStaggered ? 0.5F * (last_w_ + w) : w);
     store_run(waiting(plane, 0), u);
@@ -243,6 +235,7 @@ class Pipe {
   Slot* own_;
   std::array<Slot*, 2> across_;
   int starts_[kShapes];
+  Stored<T, 4> next_[kInputs] = {};
 
   Recent<3> centre_u_;
   Recent<3> centre_v_;
@@ -267,8 +260,8 @@ Launch prepare_layout(Device& device, const Forces& pass) {
                          {device, pass.result()},
                          {device, pass.buoyancy},
                          static_cast<float>(pass.gain)};
-  return over_pipelines<SharedRows<typename V::Value>>(device, forces_pipeline<V>, job, pass,
-                                                       {.threads = kPipelineThreads, .rows_in_warps = true});
+  return over_pipelines<SharedRows>(device, forces_pipeline<V>, job, pass,
+                                    {.threads = kPipelineThreads, .rows_in_warps = true});
 }
 
 }  // namespace
