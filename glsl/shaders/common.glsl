@@ -29,7 +29,7 @@ int index_in(ivec4 shape, ivec3 cell) { return (cell.z * shape.y + cell.y) * sha
 vec4 opaque(vec4 values) { return uintBitsToFloat(floatBitsToUint(values) | uint(zero)); }
 
 // To nearest even, by adding a number whose last bit is the half's. NVIDIA's compiler gets packing and unpacking again
-// wrong in the fused shaders.
+// wrong in smooth_patch.comp.
 vec4 rounded_to_half(vec4 values) {
   const uint EXPONENT = 0x7f800000u, LEAST_NORMAL = 0x38800000u, LARGEST_POWER = 0x47000000u, TIMES_12288 = 0x06c00000u;
   vec4 large = uintBitsToFloat(clamp(floatBitsToUint(values) & EXPONENT, LEAST_NORMAL, LARGEST_POWER) + TIMES_12288);

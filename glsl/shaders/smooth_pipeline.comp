@@ -70,13 +70,16 @@ void run_stage(bool by_differences, int stage, int plane, int parity, out vec2 r
       residual = less_neighbours(by_differences, residual, row_lines[row].xy, row == 0 ? across[k] : inner, self[i],
                                  row == 0 ? inner : across[k]);
       residual = less_neighbours(by_differences, residual, plane_line.xy, x[stage + 1][row][i], self[i], x[stage - 1][row][i]);
-      updated[k] = self[i];
+      float value = self[i];
       if (stage <= HALF_SWEEPS) {
-        updated[k] -= residual / (row_divisor + column_lines[i].z);
+        value -= residual / (row_divisor + column_lines[i].z);
+#if HAS_HALVES && RESIDUAL
         // The residual must be that of the values as they are stored.
-        if (RESIDUAL != 0 && stage >= HALF_SWEEPS - 1) updated[k] = as_stored(vec4(updated[k])).x;
-        residual += diagonal * difference(updated[k], self[i]);
+        if (stage >= HALF_SWEEPS - 1) value = unpackHalf2x16(packHalf2x16(vec2(value, 0)) | uint(zero)).x;
+#endif
+        residual += diagonal * difference(value, self[i]);
       }
+      updated[k] = value;
       residuals[row][k] = residual;
     }
     x[stage][row][first] = updated.x;
