@@ -71,7 +71,7 @@ Launch prepare(const Device& device, const Advect& pass) {
   kernel.define("MIDPOINT", pass.midpoint ? 1 : 0).define("HARDWARE", pass.hardware ? 1 : 0).define("ADMITS", admits);
   kernel.uniform("decays", decays).uniform("entering", entering).uniform("cells_per_speed", pass.cells_per_speed);
 
-  Launch advect = kernel.constant_shapes().over_outputs();
+  Launch advect = kernel.over_outputs();
   if (!copies) return advect;
   return [to_textures = copy.over_outputs(), advect] {
     to_textures();
@@ -116,7 +116,7 @@ Launch prepare(const Device& device, const Forces& pass) {
   for (std::size_t axis = 0; axis < 3; ++axis) kernel.output(numbered("TO_", axis), pass.velocity_to[axis]);
   kernel.uniform("lift", buoyancy.lift).uniform("weight", buoyancy.weight).uniform("gain", pass.gain);
   kernel.uniform("softening", kConfinementSoftening).define("REACH", kForcesReach);
-  return over_tiles(device, kernel, pass, {.threads = kPipelineThreads, .rows_in_warps = true});
+  return over_tiles(device, kernel, pass, {.threads = light_pipeline_threads(), .rows_in_warps = true});
 }
 
 Launch prepare(const Device& device, const Curvature& pass) {

@@ -35,12 +35,6 @@ struct Bindings {
 
 bool in_textures(const std::vector<const Resource*>& resources) { return !resources.empty() && resources[0]->texture; }
 
-std::string listed(std::span<const int> numbers) {
-  std::string text;
-  for (const int number : numbers) text += (text.empty() ? "" : ", ") + std::to_string(number);
-  return text;
-}
-
 }  // namespace
 
 Kernel::Kernel(const Device& device, std::string file) : device_(device), file_(std::move(file)) {
@@ -87,13 +81,7 @@ Kernel& Kernel::uniform(const std::string& name, std::span<const Float4> values)
 Kernel& Kernel::grid(const Grid& grid) {
   int periodic = 0;
   for (int axis = 0; axis < 3; ++axis) periodic |= grid.periodic[axis] ? 1 << axis : 0;
-  tuned_for_size_ = device_.tuned() && cell_count(grid.cells) >= (1U << 20);
   return define("DIM", grid.dimensions).define("PERIODIC", periodic).uniform("cells", grid.cells);
-}
-
-Kernel& Kernel::constant_shapes() {
-  constant_shapes_ = tuned_for_size_;
-  return *this;
 }
 
 Kernel& Kernel::ghosts(const std::string& name, std::span<const Ghosts> sets) {
@@ -159,12 +147,6 @@ void Kernel::describe(const std::string& side, const std::vector<const Resource*
   define(side + "_SHARES", shares);
   if (shapes.empty()) return;
   const std::string declaration = "ivec4 " + side + "_SHAPE[" + std::to_string(shapes.size()) + "]";
-  if (constant_shapes_) {
-    std::string rows;
-    for (const auto& shape : shapes) rows += (rows.empty() ? "ivec4(" : ", ivec4(") + listed(shape) + ")";
-    constants_ += declaration + " = ivec4[" + std::to_string(shapes.size()) + "](" + rows + "); ";
-    return;
-  }
   add_uniform(declaration, shapes.data(), std::span(shapes).size_bytes());
 }
 
@@ -184,7 +166,7 @@ Launch Kernel::over_cells(const Int3& begin, const Int3& end) {
   const Int3 texture_group = end[2] - begin[2] > 1 ? Int3{16, 4, 4} : Int3{16, 16, 1};
   const Int3 group = in_textures(inputs_) ? texture_group : Int3{64, 4, 1};
   // One group adds up all the partial sums, so on a large grid each should stand for several planes.
-  const int planes = (sums_[0] || sums_[1]) && tuned_for_size_ && end[2] > 1 ? 8 : 1;
+  const int planes = (sums_[0] || sums_[1]) && cell_count(end) >= (1U << 20) && end[2] > 1 ? 8 : 1;
   define("PLANES_PER_THREAD", planes)
       .define("CELLS_PER_THREAD", cells_per_thread)
       .uniform("box_begin", begin)
@@ -211,9 +193,8 @@ Launch Kernel::over_groups(const Int3& groups, const Int3& group_size) {
   describe("INPUT", inputs_);
   describe("OUTPUT", outputs_);
 
-  const GLuint program = device_.context.program(
-      "#version 450 core\n" + defines_ + "#define PARAMETERS " + uniforms_ + "\n#define CONSTANTS " + constants_ + "\n",
-      file_);
+  const GLuint program =
+      device_.context.program("#version 450 core\n" + defines_ + "#define PARAMETERS " + uniforms_ + "\n", file_);
   const auto parameters = std::make_shared<Buffer>(make_buffer(uniform_bytes_.size(), uniform_bytes_.data(), 0));
   Bindings bindings;
   bindings.add(0, inputs_);

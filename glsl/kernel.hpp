@@ -36,8 +36,6 @@ class Kernel {
   Kernel& uniform(const std::string& name, std::span<const Float4> values);
 
   Kernel& grid(const Grid& grid);
-  /// Compiles the fields' shapes into the shader, if it is tuned and the grid is large enough to repay that.
-  Kernel& constant_shapes();
   /// One row an axis: the factor and offset of the low side, then of the high one.
   Kernel& ghosts(const std::string& name, std::span<const Ghosts> sets);
 
@@ -63,15 +61,12 @@ class Kernel {
   Device device_;
   std::string file_;
   std::string defines_;
-  std::string constants_;
   std::string uniforms_;
   std::vector<std::byte> uniform_bytes_;
   std::vector<const Resource*> inputs_;
   std::vector<const Resource*> outputs_;
   std::vector<const Resource*> tables_;
   std::array<Field, 2> sums_;
-  bool tuned_for_size_ = false;
-  bool constant_shapes_ = false;
   const Buffer* partial_sums_ = nullptr;
 };
 

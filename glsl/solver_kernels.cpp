@@ -43,8 +43,7 @@ Launch prepare(const Device& device, const Jacobi& pass) {
 
   kernel.define("SIGNED_IMAGES", has_signed_images(op) ? 1 : 0);
   set_sweeps(kernel, pass);
-  return over_tiles(device, kernel, pass,
-                    {.threads = has_roomy_groups() ? 384 : kPipelineThreads, .rows_in_warps = true});
+  return over_tiles(device, kernel, pass, {.threads = light_pipeline_threads(), .rows_in_warps = true});
 }
 
 Launch prepare(const Device& device, const HalfSweep& pass) {

@@ -14,6 +14,9 @@ inline bool has_roomy_groups() { return gl_integer(GL_MAX_COMPUTE_SHARED_MEMORY_
 /// The largest group that leaves each thread all the registers that NVIDIA's cards can give it.
 constexpr int kPipelineThreads = 256;
 
+/// For a pipeline that needs fewer registers.
+inline int light_pipeline_threads() { return has_roomy_groups() ? 384 : kPipelineThreads; }
+
 /// For a shader that includes tile.glsl.
 template <class Fused>
 Launch over_tiles(const Device& device, Kernel& kernel, const Fused& pass, Pipeline pipeline) {

@@ -18,6 +18,8 @@ bool cover(Tiling& tiling, const Grid& grid, const Overlap& overlap, int axis) {
   if (!at_sides && cells <= width) return true;
   if (stride <= 0) return false;
   tiling.groups[axis] = ceil_div(at_sides ? cells : cells - 2 * margin, stride);
+  // Where it costs no more tiles, they meet on multiples of 8 cells, so that two never write to one sector of memory.
+  if (axis == 0 && margin % 8 != 0 && tiling.groups[axis] * stride >= cells) tiling.origin[axis] = -margin;
   return true;
 }
 

@@ -19,14 +19,12 @@ constexpr unsigned kWholeWarp = ~0U;
 /// before it touches a field.
 struct Turn {
   const bool* condition;
-  /// Not if it leaves a few processors idle for long: the next kernel's blocks would crowd onto those.
-  bool lets_next_start;
 
   /// False if the kernel is to do nothing.
   [[nodiscard]] DEVICE bool await() const {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
-    if (lets_next_start) cudaTriggerProgrammaticLaunchCompletion();
+    cudaTriggerProgrammaticLaunchCompletion();
 #endif
     return condition == nullptr || *condition;
   }
@@ -36,7 +34,6 @@ struct LaunchShape {
   dim3 blocks;
   dim3 threads;
   std::size_t shared_bytes = 0;
-  bool lets_next_start = true;
 };
 
 /// A block gets over 48 KiB only on request. The limit belongs to the kernel, which other launches may share.
@@ -55,8 +52,7 @@ Launch launch_of(Device& device, void (*kernel)(Arguments, Turn), const LaunchSh
     const bool overlaps = std::exchange(device.follows_kernel, true) && device.overlaps_launches;
     const cudaLaunchConfig_t config{shape.blocks,        shape.threads, shape.shared_bytes,
                                     device.stream.get(), &overlap,      overlaps ? 1U : 0U};
-    check(cudaLaunchKernelEx(&config, kernel, arguments, Turn{device.condition, shape.lets_next_start}),
-          "launching a kernel");
+    check(cudaLaunchKernelEx(&config, kernel, arguments, Turn{device.condition}), "launching a kernel");
   };
 }
 

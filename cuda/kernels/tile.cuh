@@ -137,7 +137,7 @@ Launch over_pipelines(Device& device, void (*kernel)(Job, Turn), Job job, const 
   allow_shared_memory(kernel, shared_bytes);
   const Grid grid = grid_of(pass);
   job.tiles = {grid, overlap_of(pass), choose_tiling(grid, overlap_of(pass), pipeline)};
-  return launch_of(device, kernel, {job.tiles.blocks(), dim3(pipeline.threads), shared_bytes, false}, job);
+  return launch_of(device, kernel, {job.tiles.blocks(), dim3(pipeline.threads), shared_bytes}, job);
 }
 
 }  // namespace plumebench::cuda

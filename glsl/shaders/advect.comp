@@ -8,30 +8,24 @@ float interpolate(int slot, ivec3 cell, vec3 offset) {
   return input_channel(slot, textureLod(inputs[input_unit(slot)], TEXEL(position), 0));
 }
 #else
-// The indices of the samples on either side of a position, however far outside, and its fraction between them.
-ivec2 bracket(int cell, float offset, int count, int axis, out float fraction) {
-  const int FAR = 1 << 28;
-  if (!periodic(axis)) {
-    // The pair is moved inside the grid, so that with constant shapes a cube's corners are at constant distances.
-    int below = clamp(int(floor(offset)), -cell, max(count - 2, 0) - cell);
-    fraction = clamp(offset - float(below), 0, 1);
-    return cell + below + ivec2(0, min(count - 1, 1));
-  }
-  fraction = offset - floor(offset);
-  int first = cell + clamp(int(floor(offset)), -FAR, FAR);
+// The indices of the samples on either side, however far outside the first is.
+ivec2 bracket(int first, int count, int axis) {
   // GLSL leaves % undefined for negative operands.
-  first = first < 0 ? count - 1 - (-1 - first) % count : first % count;
-  return ivec2(first, wrap_or_clamp(first + 1, count, axis));
+  if (periodic(axis)) first = first < 0 ? count - 1 - (-1 - first) % count : first % count;
+  return ivec2(wrap_or_clamp(first, count, axis), wrap_or_clamp(first + 1, count, axis));
 }
 
 float blend(float a, float b, float t) { return a + t * (b - a); }
 
 float interpolate(int slot, ivec3 cell, vec3 offset) {
+  const float FAR = 1 << 28;
+  vec3 below = floor(offset);
+  vec3 t = offset - below;
+  ivec3 first = cell + clamp(ivec3(below), ivec3(-FAR), ivec3(FAR));
   ivec3 extent = INPUT_SHAPE[slot].xyz;
-  vec3 t = vec3(0);
-  ivec2 x = bracket(cell.x, offset.x, extent.x, 0, t.x);
-  ivec2 y = bracket(cell.y, offset.y, extent.y, 1, t.y);
-  ivec2 z = DIM == 3 ? bracket(cell.z, offset.z, extent.z, 2, t.z) : ivec2(0);
+  ivec2 x = bracket(first.x, extent.x, 0);
+  ivec2 y = bracket(first.y, extent.y, 1);
+  ivec2 z = DIM == 3 ? bracket(first.z, extent.z, 2) : ivec2(0);
   float planes[DIM - 1];
   for (int k = 0; k < DIM - 1; ++k) {
     planes[k] = blend(blend(load(slot, ivec3(x[0], y[0], z[k])), load(slot, ivec3(x[1], y[0], z[k])), t.x),

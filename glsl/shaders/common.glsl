@@ -8,7 +8,6 @@
 
 layout(local_size_x = GROUP_X, local_size_y = GROUP_Y, local_size_z = GROUP_Z) in;
 layout(binding = 0, std140) uniform Parameters { PARAMETERS };
-CONSTANTS
 
 #if TABLES > 0
 layout(binding = FIRST_TABLE, std430) restrict readonly buffer Tables { vec4 quads[]; } tables[TABLES];
