@@ -70,7 +70,8 @@ Exit history(const RecordsRequest& request) {
   const std::vector<Trend> trends =
       trends_of(read_history(request.first), request.options.thresholds, baseline.is_null() ? nullptr : &baseline);
   if (!baseline.is_null() && std::ranges::none_of(trends, &Trend::pinned)) {
-    throw InputError(fmt::format("--baseline: the history has none of the cases of '{}' on its hardware", request.second));
+    throw InputError(
+        fmt::format("--baseline: the history has none of the cases of '{}' on its hardware", request.second));
   }
   deliver_findings(trends, request);
   const auto regressed = [](const Trend& trend) {

@@ -38,8 +38,11 @@ std::string as_google_benchmark(const Json& record) {
     std::vector<double> samples = c["time_ms"]["samples"];
     std::erase(samples, 0.0);
     const auto add_row = [&](const std::string& suffix, double ms, const Json& kind) {
-      Json row = {{"name", name_of(c) + suffix}, {"family_index", family}, {"per_family_instance_index", 0},
-                  {"run_name", name_of(c)},      {"repetitions", samples.size()}};
+      Json row = {{"name", name_of(c) + suffix},
+                  {"family_index", family},
+                  {"per_family_instance_index", 0},
+                  {"run_name", name_of(c)},
+                  {"repetitions", samples.size()}};
       row.update(kind);
       row.update({{"threads", 1},
                   {"iterations", c["time_ms"].value("batch", 1)},

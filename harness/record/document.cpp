@@ -72,7 +72,8 @@ std::vector<std::string> short_names(const std::vector<std::string>& ids) {
     for (const std::vector<std::string>& all : parts) {
       std::vector<std::string> kept;
       for (std::size_t place = 0; place < all.size(); ++place) {
-        if (place < kKept || (place + 1 == all.size() ? with_hash : values[place].size() > 1)) kept.push_back(all[place]);
+        if (place < kKept || (place + 1 == all.size() ? with_hash : values[place].size() > 1))
+          kept.push_back(all[place]);
       }
       names.push_back(fmt::format("{}", fmt::join(kept, "/")));
     }

@@ -48,15 +48,18 @@ std::vector<std::string> findings_on(const CaseChange& c, const Document& docume
   std::vector<std::string> findings;
   for (const MetricChange& metric : c.metrics) {
     if (metric.kind == MetricKind::time || metric.verdict == Verdict::same) continue;
-    findings.push_back(fmt::format("{} from {} to {} ({})", document.quoted(metric.name), or_dash(metric.before, number),
-                                   or_dash(metric.after, number), spelling(metric.verdict)));
+    findings.push_back(fmt::format("{} from {} to {} ({})", document.quoted(metric.name),
+                                   or_dash(metric.before, number), or_dash(metric.after, number),
+                                   spelling(metric.verdict)));
   }
   if (!c.remark.empty()) findings.push_back(document.quoted(c.remark));
   return findings;
 }
 
 const char* result_of(const Comparison& comparison) {
-  return is_regression(comparison.verdict) ? "fail" : comparison.verdict == Verdict::inconclusive ? "undecided" : "pass";
+  return is_regression(comparison.verdict)             ? "fail"
+         : comparison.verdict == Verdict::inconclusive ? "undecided"
+                                                       : "pass";
 }
 
 std::string conclusion_of(const Comparison& comparison) {

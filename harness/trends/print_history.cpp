@@ -49,8 +49,12 @@ void describe_machine(Trends trends, Document& document) {
 
     std::vector<std::string> row = {name, "0", "-", "-", "-", word};
     if (const auto time = std::ranges::find(cases[i], MetricKind::time, &Trend::kind); time != cases[i].end()) {
-      row = {name, std::to_string(time->points.size()), figure(time->baseline), figure(time->points.back().value),
-             change_figure(time->change), word};
+      row = {name,
+             std::to_string(time->points.size()),
+             figure(time->baseline),
+             figure(time->points.back().value),
+             change_figure(time->change),
+             word};
     }
     for (std::size_t column = 0; column < row.size(); ++column) columns[column].cells.push_back(row[column]);
   }

@@ -47,7 +47,8 @@ std::string doubt_from_clocks(const Json& before, const Json& after, Verdict ver
 
 }  // namespace
 
-MetricChange judge_time(const Json& before, const Json& after, double threshold, std::size_t tests, std::string& remark) {
+MetricChange judge_time(const Json& before, const Json& after, double threshold, std::size_t tests,
+                        std::string& remark) {
   const std::vector<double> old_samples = samples_of(before);
   const std::vector<double> new_samples = samples_of(after);
   MetricChange time{.name = "time", .verdict = Verdict::inconclusive};

@@ -65,10 +65,10 @@ TEST_F(Commands, BadUsageGetsStatus2AndIsNamed) {
                                                         {"run --dump file", "cannot write 'file/"},
                                                         {"run s.toml -o ./s.toml", "would be overwritten"},
                                                         {"run --workers 0", "--workers"},
-{"run --time-limit nan", "--time-limit"},
-{"run --shard 3/2", "--shard: '3/2'"},
-{"run --suite --grid 8", "--suite is a fixed set"},
-{"solve --grid 64", "--grid: solve needs every axis"},
+                                                        {"run --time-limit nan", "--time-limit"},
+                                                        {"run --shard 3/2", "--shard: '3/2'"},
+                                                        {"run --suite --grid 8", "--suite is a fixed set"},
+                                                        {"solve --grid 64", "--grid: solve needs every axis"},
                                                         {"solve --layout collocated", "--layout"},
                                                         {"simulate dye --grid 8,16", "one value on each axis"},
                                                         {"simulate dye --steps -1", "--steps"}}) {
@@ -88,7 +88,8 @@ TEST_F(Commands, AMissingBackEndIsAnErrorOnlyIfNamed) {
   EXPECT_THAT(named.out, HasSubstr("cuda  missing: "));
   EXPECT_EQ(cases()[0]["status"], "skipped");
   EXPECT_EQ(cases()[1]["status"], "ok");
-  for (const char* arguments : {"solve --require-gpu", "solve --device 7", "simulate dye --backend glsl", "devices --backend glsl"}) {
+  for (const char* arguments :
+       {"solve --require-gpu", "solve --device 7", "simulate dye --backend glsl", "devices --backend glsl"}) {
     EXPECT_EQ(plumebench(arguments, kNoDevices).status, 3) << arguments;
   }
 }
@@ -111,7 +112,8 @@ TEST_F(Commands, SolveRemovesTheMeanAndDumpsTheClosedForm) {
   HostField rhs{{12, 5, 1}, std::vector<double>(60)};
   for (std::size_t i = 0; i < rhs.values.size(); ++i) rhs.values[i] = 3 + mode(i);
   harness::write_npy("b.npy", rhs, 2);
-  const Result result = plumebench("solve --rhs b.npy --backend cpu --solver multigrid:1e-9 --dump d --workers 1 -o r.json");
+  const Result result =
+      plumebench("solve --rhs b.npy --backend cpu --solver multigrid:1e-9 --dump d --workers 1 -o r.json");
   EXPECT_THAT(result.out, HasSubstr("mean, 3, was removed"));
   const std::vector<double> pressure = NpyFile("d/pressure.npy").read_as(rhs.extent, 2).values;
   for (std::size_t i = 0; i < pressure.size(); ++i) {
@@ -165,8 +167,9 @@ TEST_F(Commands, SimulateDumpsFieldsInTheScenariosUnits) {
 TEST_F(Commands, AWideSweepFitsTheTerminalAndItsRecordGivesNothingAway) {
   write("s.toml", kSmallScenario + "name = '{} " + std::string(60, 'n') + "'");
   const std::string folder = fs::current_path();
-  const Result result = plumebench("run plume2d " + folder + "/s.toml --backend cpu --grid 4,999999 --set steps=2,3" +
-                                   " --workers 2 --layout staggered,collocated --dump=" + folder + "/d -o" + folder + "/r.json");
+  const Result result =
+      plumebench("run plume2d " + folder + "/s.toml --backend cpu --grid 4,999999 --set steps=2,3" +
+                 " --workers 2 --layout staggered,collocated --dump=" + folder + "/d -o" + folder + "/r.json");
   ASSERT_EQ(result.status, 0) << result.err;
   std::istringstream lines(result.out);
   for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 120) << line;

@@ -36,7 +36,8 @@ TEST(Timing, SlowWorkAndADeadTimerEndSoon) {
 TEST(Timing, ThrottledBatchesAreTakenAgainABoundedNumberOfTimes) {
   const auto timed = [](const std::function<double(int)>& mhz) {
     int readings = 0;
-    return time_batches([](int) { return 5.0; }, {.read_clock = [&] { return harness::ClockReading{mhz(readings++)}; }});
+    return time_batches([](int) { return 5.0; },
+                        {.read_clock = [&] { return harness::ClockReading{mhz(readings++)}; }});
   };
   EXPECT_EQ(timed([](int) { return 1980; }).retries, 0);
   const harness::Timing once = timed([](int reading) { return reading == 7 ? 1400 : 1980; });

@@ -10,8 +10,8 @@ struct Card {
   unsigned mhz;
   unsigned long long reasons;
 };
-std::array<Card, 2> cards = {{{"GPU-00112233-4455-6677-8899-aabbccddeeff", 1410, 0x4},
-                              {"GPU-0f0e0d0c-0b0a-0908-0706-050403020100", 345, 0x1}}};
+std::array<Card, 2> cards = {
+    {{"GPU-00112233-4455-6677-8899-aabbccddeeff", 1410, 0x4}, {"GPU-0f0e0d0c-0b0a-0908-0706-050403020100", 345, 0x1}}};
 bool started = false;
 constexpr int kNotFound = 6;
 

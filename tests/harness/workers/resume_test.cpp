@@ -72,7 +72,8 @@ TEST_F(Resume, RefusesToMixSweepsBuildsOrHardware) {
 TEST_F(Resume, AFailedRunDoesNotReplaceARecord) {
   ASSERT_EQ(plumebench("solve --backend cpu --workers 1 --grid 4x4 -o r.json").status, 0);
   const std::string good = read("r.json");
-  const Result failed = plumebench("run plume2d --backend cpu --workers 1 --grid 8 --set initial.density=nan -o r.json");
+  const Result failed =
+      plumebench("run plume2d --backend cpu --workers 1 --grid 8 --set initial.density=nan -o r.json");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.out, HasSubstr("Record: r.json.partial"));
   EXPECT_EQ(read("r.json"), good);
