@@ -35,7 +35,7 @@ std::vector<Case> cases_of_run(const SweepRequest& request, const Supervisor& ma
   if (!request.scenarios.empty()) return step_cases(request.scenarios, axes);
 
   const bool gpu = !machine.gpus().empty();
-  default_to(axes.grids, gpu ? std::vector<GridChoice>{{64}, {128}} : std::vector<GridChoice>{{16}, {32}});
+  default_to(axes.grids, gpu ? std::vector<GridChoice>{{64}, {128}} : std::vector<GridChoice>{{12}, {24}});
   default_to(axes.precisions, {Precision::fp16, Precision::fp32});
   default_to(axes.solvers,
              {parse_solver("jacobi:20"), parse_solver("gauss-seidel:40"), parse_solver("multigrid:1e-3")});
