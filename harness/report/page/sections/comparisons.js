@@ -104,7 +104,7 @@ function comparisonFindings({axis, values}, rows) {
 
     const largest = most(pairs, ([c]) => c.cells)[0];
     const onLargest = pairs.filter(([c]) => c.size === largest.size);
-    if (onLargest.length < pairs.length)
+    if (onLargest.length > 1 && onLargest.length < pairs.length)  // one pair says little about a size
       sentences.push(`At ${largest.size} the median is ${ratioText(median(onLargest.map(slowdown)))}.`);
     if (axis === "precision") {
       const problem = richest(groups(pairs.flat(), problemKey));
