@@ -47,6 +47,14 @@ class GlslBackend final : public Backend {
     return in_debug_group(name_of(pass), std::move(launch));
   }
 
+  bool enqueue_behind_sums(const Launch& work) override {
+    if (context_->info().software) return false;  // it would only take cores from the host
+    memory_.fence_sums();
+    work();
+    glFlush();
+    return true;
+  }
+
   // Paired timestamps, since GL_TIME_ELAPSED gives about zero for compute work on llvmpipe.
   double time_ms(const Launch& work) override {
     glFinish();

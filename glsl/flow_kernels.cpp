@@ -44,6 +44,22 @@ Kernel& with_inflows(Kernel& kernel, std::span<const Bounded> fields) {
   return sides != 0 ? kernel.define("PARABOLIC", sides) : kernel;
 }
 
+/// Empty unless the kernels are tuned, the grid is staggered, 3D and free of solids, and the trace is `rk2`'s with
+/// exact sampling. Threads that store halves pair up by shuffle.
+Launch over_bricks(const Device& device, Kernel& kernel, const Advect& pass) {
+  constexpr int kHalo = 2;
+  const Velocity& velocity = pass.velocity;
+  const bool stores = pass.velocity_to[0].format == Format::fp32 || device.context.has_warps();
+  const bool wraps = std::ranges::min(velocity.grid.cells) >= kHalo;  // an index is wrapped only once
+  if (!device.tuned() || !suits_bricks(pass) || velocity.walls || !stores || !wraps) return {};
+  const Int3 brick = has_roomy_groups() ? Int3{32, 8, 4} : Int3{32, 4, 4};
+  kernel.define("HALO", kHalo).define("BRICK_ROW", 128).define("BRICK_PLANES", brick[2]);
+  kernel.uniform("speed_limit", fastest_within(pass, kHalo));
+  const Int3 end = kernel.outputs_end();
+  return kernel.over_groups({ceil_div(end[0], brick[0]), ceil_div(end[1], brick[1]), ceil_div(end[2], brick[2])},
+                            {brick[0], brick[1], 2});
+}
+
 /// One dispatch, for the fields [first, last) among the velocity's components and then the scalars.
 Launch carry(const Device& device, const Advect& pass, const std::vector<Field>& predicted, int first, int last) {
   const Grid& grid = pass.velocity.grid;
@@ -83,6 +99,7 @@ Launch carry(const Device& device, const Advect& pass, const std::vector<Field>&
   with_walls(kernel, pass.velocity.walls).define("LONGEST_WALK", kLongestWalk).uniform("own_share", kOwnVelocityShare);
   kernel.uniform("axis_delay", kAxisDelay);
 
+  if (Launch bricks = predicted.empty() ? over_bricks(device, kernel, pass) : Launch()) return bricks;
   const Launch advect = kernel.over_outputs();
   return copies ? in_order({copy.over_outputs(), advect}) : advect;
 }
@@ -191,6 +208,7 @@ Launch prepare(const Device& device, const AddChange& pass) {
 
 Launch prepare(const Device& device, const Divergence& pass) {
   Kernel kernel = reading_velocity(device, "divergence.comp", pass.velocity);
+  if (!pass.velocity.walls && !has_parabolic_inflow(pass.velocity)) kernel.in_quads(pass.velocity.grid);
   return with_inflows(with_walls(kernel, pass.velocity.walls), pass.velocity.components)
       .ghosts("ghosts", {&pass.pressure.ghosts, 1})
       .input("PRESSURE", pass.pressure.field)
@@ -204,7 +222,9 @@ Launch prepare(const Device& device, const Divergence& pass) {
 
 Launch prepare(const Device& device, const Gradient& pass) {
   Kernel kernel = changing_velocity(device, "gradient.comp", pass.velocity);
-  return with_walls(kernel, pass.velocity.staggered ? Field{} : pass.velocity.walls)
+  const Field walls = pass.velocity.staggered ? Field{} : pass.velocity.walls;
+  if (!walls) kernel.in_quads(pass.velocity.grid);
+  return with_walls(kernel, walls)
       .ghosts("ghosts", {&pass.correction.ghosts, 1})
       .input("CORRECTION", pass.correction.field)
       .input("PRESSURE", pass.pressure)

@@ -4,6 +4,8 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
+#include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace plumebench::glsl {
@@ -33,6 +35,11 @@ class Object {
 using Buffer = Object<glDeleteBuffers>;
 using Texture = Object<glDeleteTextures>;
 using Query = Object<glDeleteQueries>;
+
+struct DeleteFence {
+  void operator()(GLsync fence) const { glDeleteSync(fence); }
+};
+using Fence = std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence>;
 
 inline Buffer make_buffer(std::size_t bytes, const void* data, GLbitfield flags) {
   GLuint name = 0;

@@ -158,33 +158,32 @@ void Kernel::describe(const std::string& side, const std::vector<const Resource*
   add_uniform(declaration, shapes.data(), std::span(shapes).size_bytes());
 }
 
-Kernel& Kernel::in_quads() {
-  cells_per_thread_ = 4;
+Kernel& Kernel::in_quads(const Grid& grid) {
+  if (device_.tuned() && (!grid.periodic[0] || grid.cells[0] % 4 == 0)) cells_per_thread_ = 4;
   return *this;
 }
 
-Launch Kernel::over_outputs() {
+Int3 Kernel::outputs_end() const {
   Int3 end = {1, 1, 1};
   for (const Resource* output : outputs_) {
     for (int axis = 0; axis < 3; ++axis) end[axis] = std::max(end[axis], output->field.extent[axis]);
   }
-  return over_cells({}, end);
+  return end;
 }
+
+Launch Kernel::over_outputs() { return over_cells({}, outputs_end()); }
 
 Launch Kernel::over_cells(const Int3& begin, const Int3& end) {
   const bool halves_share_words = std::ranges::any_of(
       outputs_, [](const Resource* output) { return !output->texture && output->field.format == Format::fp16; });
-  if (halves_share_words) cells_per_thread_ = 2;
+  if (halves_share_words) cells_per_thread_ = std::max(cells_per_thread_, 2);
   // Textures are laid out in blocks, and buffers in rows.
   const Int3 texture_group = end[2] - begin[2] > 1 ? Int3{16, 4, 4} : Int3{16, 16, 1};
   const Int3 group = in_textures(inputs_) ? texture_group : Int3{64, 4, 1};
   // One group adds up all the partial sums, so on a large grid each should stand for several planes.
   const int planes = (sums_[0] || sums_[1]) && cell_count(end) >= (1U << 20) && end[2] > 1 ? 8 : 1;
 
-  define("PLANES_PER_THREAD", planes)
-
-      .uniform("box_begin", begin)
-      .uniform("box_end", end);
+  define("PLANES_PER_THREAD", planes).uniform("box_begin", begin).uniform("box_end", end);
   return over_groups({ceil_div(end[0] - begin[0], group[0] * cells_per_thread_), ceil_div(end[1] - begin[1], group[1]),
                       ceil_div(end[2] - begin[2], group[2] * planes)},
                      group);
@@ -222,12 +221,16 @@ Launch Kernel::over_groups(const Int3& groups, const Int3& group_size) {
       in_textures(outputs_) || in_textures(inputs_)
           ? GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT
           : GL_SHADER_STORAGE_BARRIER_BIT;
-  return [=, partial_sums = partial_sums_, finish = reduces ? add_up(cell_count(groups)) : Launch()] {
+  const bool writes_mapped =
+      std::ranges::any_of(outputs_, [](const Resource* output) { return output->mapped != nullptr; });
+  return [=, &memory = device_.memory, partial_sums = partial_sums_,
+          finish = reduces ? add_up(cell_count(groups)) : Launch()] {
     glUseProgram(program);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, parameters->name());
     bindings.bind(partial_sums);
     glDispatchCompute(groups[0], groups[1], groups[2]);
     glMemoryBarrier(barriers);
+    if (writes_mapped) memory.drop_fence();
     if (finish) finish();
   };
 }

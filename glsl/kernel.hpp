@@ -49,13 +49,16 @@ class Kernel {
   /// Where the totals of the two values that the shader gives to `publish_sums` go. Either may be absent.
   Kernel& sums(const Field& first, const Field& second = {});
 
-  /// Lets `over_cells` give a thread four cells, for a shader that is written over runs. Only for fp32 buffers.
-  Kernel& in_quads();
+  /// Lets `over_cells` give a thread four cells, for a shader that is written over runs. It does so if the kernels are
+  /// tuned, unless a periodic row would wrap in the middle of a run.
+  Kernel& in_quads(const Grid& grid);
 
   /// For a shader that includes cells.glsl: a thread for each cell of the box, or for each word of two halves.
   Launch over_cells(const Int3& begin, const Int3& end);
   /// The same over all of the outputs.
   Launch over_outputs();
+  /// Of the box that holds all of the outputs.
+  [[nodiscard]] Int3 outputs_end() const;
   Launch over_groups(const Int3& groups, const Int3& group_size);
 
  private:

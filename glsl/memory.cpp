@@ -146,6 +146,7 @@ const Buffer& Memory::partial_sums(std::size_t bytes) {
 void Memory::upload(const Field& field, std::span<const double> values) {
   const Resource& resource = (*this)[field];
   const std::vector<std::byte> bytes = to_buffer(field, values);
+  drop_fence();
   if (field.content != Content::table) glMemoryBarrier(GL_ALL_BARRIER_BITS);  // no shader writes a table
   if (resource.texture) {
     Texels texels(resource);
@@ -159,11 +160,14 @@ void Memory::upload(const Field& field, std::span<const double> values) {
   }
 }
 
+void Memory::fence_sums() { sums_fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)); }
+
 std::vector<double> Memory::download(const Field& field) {
   const Resource& resource = (*this)[field];
   std::vector<std::byte> bytes(stored_bytes(field));
   if (resource.mapped != nullptr) {
-    glFinish();
+    if (!sums_fence_) fence_sums();
+    glClientWaitSync(sums_fence_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);
     return from_buffer(field, {resource.mapped, bytes.size()});
   }
   glMemoryBarrier(GL_ALL_BARRIER_BITS);

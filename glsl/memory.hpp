@@ -30,6 +30,10 @@ class Memory {
   void upload(const Field& field, std::span<const double> values);
   std::vector<double> download(const Field& field);
 
+  /// Marks the place in the queue up to which downloads of sums wait. Whoever writes a mapped sum must drop the mark.
+  void fence_sums();
+  void drop_fence() { sums_fence_.reset(); }
+
   const Resource& operator[](const Field& field) const { return resources_.at(field.id); }
 
   /// A texture to copy a buffer field into for the texture unit to filter. Fields of one name share it.
@@ -48,6 +52,7 @@ class Memory {
   bool flat_ = true;
   std::map<int, Resource> resources_;
   std::map<std::string_view, Resource> twins_;
+  Fence sums_fence_;
   Buffer partial_sums_;
   std::size_t partial_sum_bytes_ = 0;
 };

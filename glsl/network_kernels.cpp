@@ -28,13 +28,9 @@ Kernel finest_kernel(const Device& device, const char* file, const NetworkSystem
   return system_kernel(device, file, system, coded);
 }
 
-/// In runs of four cells, unless a periodic row would wrap in the middle of one.
 Kernel vector_kernel(const Device& device, const char* file, const NetworkSystem& system) {
-  const Grid& grid = system.network.grid;
   Kernel kernel = finest_kernel(device, file, system);
-  const bool quads =
-      device.tuned() && system.rhs.format == Format::fp32 && (!grid.periodic[0] || grid.cells[0] % 4 == 0);
-  return quads ? kernel.in_quads() : kernel;
+  return system.rhs.format == Format::fp32 ? kernel.in_quads(system.network.grid) : kernel;
 }
 
 }  // namespace
@@ -71,7 +67,7 @@ Launch prepare(const Device& device, const NetworkSmooth& pass) {
   kernel.input("CODES_BINDING", pass.system.network.codes);
   kernel.output("TO", pass.to)
       .output("COARSE_RHS", pass.coarse_rhs)
-      .sums(pass.product)
+      .sums(pass.from ? pass.product : pass.rhs_squares)
       .define("SLOTS", bordered_slots(threads));
   kernel.uniform("rhs_scale", pass.system.rhs_scale).uniform("shift", pass.system.network.shift);
   kernel.uniform("weight", pass.weight).uniform("restriction_weight", restriction_weight(3));

@@ -155,6 +155,7 @@ void run(Memory& memory, const NetworkSmooth& pass) {
   memory.release(halfway);
   if (pass.coarse_rhs) run(memory, NetworkRestrict{pass.system, pass.to, pass.coarse, pass.coarse_rhs});
   if (pass.product) run(memory, Dot{pass.system, pass.to, pass.product});
+  if (pass.rhs_squares) run(memory, Descend{.system = pass.system, .squares = pass.rhs_squares});
 }
 
 void run(Memory& memory, const DenseSolve& pass) {

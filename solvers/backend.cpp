@@ -27,21 +27,34 @@ SquaredNorms Backend::norms_of(const Loop& loop) {
   return {sum(loop.residual_squares), sum(loop.reference_squares), sum(loop.solution_squares)};
 }
 
-Launch Backend::prepare_all(const Passes& passes) {
+Launch Backend::prepare_all(std::span<const Pass> passes) {
   std::vector<Launch> launches;
   for (const Pass& pass : passes) launches.push_back(prepare(pass));
   return in_order(std::move(launches));
 }
 
+// While the host waits for a check, the device can start on a body that is likely to follow.
 Launch Backend::prepare_loop(const Loop& loop) {
-  return [this, loop, bodies = std::array{prepare_all(loop.body_after(0)), prepare_all(loop.body_after(1))},
-          swap_back = prepare_all(loop.swap_back)] {
+  struct Body {
+    Launch preliminaries;
+    Launch rest;
+  };
+  const auto body_after = [&](int done) {
+    const std::span passes = loop.body_after(done);
+    return Body{prepare_all(passes.first(loop.preliminaries)), prepare_all(passes.subspan(loop.preliminaries))};
+  };
+  return [this, loop, bodies = std::array{body_after(0), body_after(1)}, swap_back = prepare_all(loop.swap_back)] {
     Progress& progress = progress_[loop.residual_squares.id];
-    int done = 0;
-    while (keep_going(loop.rule, progress, done == 0, norms_of(loop))) {
-      bodies[done++ % 2]();
+    for (int done = 0;; ++done) {
+      const Body& body = bodies[done % 2];
+      const bool started = done < loop.expected_bodies && enqueue_behind_sums(body.preliminaries);
+      if (!keep_going(loop.rule, progress, done == 0, norms_of(loop))) {
+        if (loop.swaps_back_after(done)) swap_back();
+        return;
+      }
+      if (!started) body.preliminaries();
+      body.rest();
     }
-    if (loop.swaps_back_after(done)) swap_back();
   };
 }
 

@@ -60,6 +60,8 @@ class Backend {
 
   /// Downloads what the loop's rule looks at.
   SquaredNorms norms_of(const Loop& loop);
+  /// Enqueues `work` in such a way that the next downloads of sums need not wait for it, or returns false.
+  virtual bool enqueue_behind_sums(const Launch& /*work*/) { return false; }
   /// The spacing at 1 of the values that it keeps for a field of this format.
   [[nodiscard]] virtual double stored_epsilon(Format format) const { return epsilon(format); }
   /// What the passes prepared so far hold for transforms, beside the fields.
@@ -72,7 +74,7 @@ class Backend {
   void load(const FieldSet& plan);
 
  private:
-  Launch prepare_all(const Passes& passes);
+  Launch prepare_all(std::span<const Pass> passes);
   Launch prepare_loop(const Loop& loop);
 
   std::map<int, Progress> progress_;

@@ -14,7 +14,7 @@ ConjugateGradients::ConjugateGradients(FieldSet& fields, const Operator& op, std
       curvature_(fields.add_sum("curvature", true)) {}
 
 void ConjugateGradients::write_iteration(const Backend& backend, Passes& passes, const NetworkSystem& system,
-                                         Iterate& x, const Field& squares, const Field& solution_squares) const {
+                                         Iterate& x, const Norms& norms) const {
   // At first the residual is the right-hand side, which the cycle can read unless it is in halves.
   const bool first = !x.current();
   const bool reads_rhs = first && system.rhs.format == Format::fp32;
@@ -25,16 +25,17 @@ void ConjugateGradients::write_iteration(const Backend& backend, Passes& passes,
   const Field& direction = directions_[now];
   const Field& slope = slopes_[now];
   if (first || !conjugate_) {
-    multigrid_.write_cycle(backend, passes, remaining, direction, preconditioned_, {});
+    multigrid_.write_cycle(backend, passes, remaining, direction, preconditioned_,
+                           {.rhs_squares = first ? norms.rhs : Field{}});
     passes.emplace_back(
         Redirect{.system = remaining, .preconditioned = direction, .slope = slope, .curvature = curvature_});
   } else {
-    multigrid_.write_cycle(backend, passes, remaining, preconditioned_, direction, product_);
+    multigrid_.write_cycle(backend, passes, remaining, preconditioned_, direction, {.product = product_});
     passes.emplace_back(Redirect{remaining, preconditioned_, directions_[1 - now], product_, slopes_[1 - now],
                                  direction, slope, curvature_});
   }
   passes.emplace_back(
-      Descend{system, x.current(), direction, slope, curvature_, x.spare(), residual_, squares, solution_squares});
+      Descend{system, x.current(), direction, slope, curvature_, x.spare(), residual_, norms.residual, norms.solution});
   x.advance();
 }
 

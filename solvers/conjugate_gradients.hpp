@@ -16,9 +16,14 @@ class ConjugateGradients {
 
   [[nodiscard]] const Network& network() const { return multigrid_.finest(); }
 
-  /// `squares` and `solution_squares` are optional.
+  /// Where squared norms go. Each is optional, and only a first iteration gives that of the right-hand side.
+  struct Norms {
+    Field rhs;
+    Field residual;
+    Field solution;
+  };
   void write_iteration(const Backend& backend, Passes& passes, const NetworkSystem& system, Iterate& x,
-                       const Field& squares, const Field& solution_squares) const;
+                       const Norms& norms) const;
 
  private:
   NetworkMultigrid multigrid_;

@@ -53,13 +53,14 @@ void LinearSolver::write_network_iterations(const Backend& backend, Passes& pass
                                             int count) const {
   const NetworkSystem system{network_.value_or(Network{}), work.system.rhs, work.system.rhs_scale};
   const Field& squares = work.residual_squares;
-  if (work.rhs_squares) passes.emplace_back(Descend{.system = system, .squares = work.rhs_squares});
   if (gradients_) {
     for (int done = 0; done < count; ++done) {
-      gradients_->write_iteration(backend, passes, system, x, squares, squares ? solution_squares_ : Field{});
+      gradients_->write_iteration(backend, passes, system, x,
+                                  {work.rhs_squares, squares, squares ? solution_squares_ : Field{}});
     }
     return;
   }
+  if (work.rhs_squares) passes.emplace_back(Descend{.system = system, .squares = work.rhs_squares});
   const bool jacobi = choice_.method == Method::jacobi;
   for (int pass = 0; pass < (jacobi ? count : 2 * count); ++pass) {
     passes.emplace_back(NetworkSweep{system, x.current(), x.spare(), jacobi ? kBothColours : pass % 2, work.weight});
@@ -129,6 +130,12 @@ void LinearSolver::write(const Backend& backend, Program& program, const SolveFi
     write_iterations(backend, loop.mirrored_body, later, x, loop.rule.iterations_per_check);
     loop.swap_back = {Copy{fields.spare, fields.x}};
   }
+  const auto changes_result = [&](const Pass& pass) {
+    const std::array results = {fields.x, fields.spare, residual_squares_};
+    const std::vector<Field> writes = access_of(pass).writes;
+    return std::ranges::find_first_of(writes, results) != writes.end();
+  };
+  loop.preliminaries = std::ranges::find_if(loop.body, changes_result) - loop.body.begin();
   program.emplace_back(std::move(loop));
 }
 

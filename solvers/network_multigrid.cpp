@@ -31,6 +31,7 @@ void write_half_cycle(const Backend& backend, Passes& passes, NetworkSmooth work
       x.advance();
     }
     if (work.product) passes.emplace_back(Dot{work.system, x.current(), work.product});
+    if (work.rhs_squares) passes.emplace_back(Descend{.system = work.system, .squares = work.rhs_squares});
   }
   if (whole.coarse_rhs && !work.coarse_rhs) {
     passes.emplace_back(NetworkRestrict{work.system, x.current(), work.coarse, whole.coarse_rhs});
@@ -64,15 +65,15 @@ NetworkMultigrid::NetworkMultigrid(FieldSet& fields, const Operator& op, std::si
 }
 
 void NetworkMultigrid::write_cycle(const Backend& backend, Passes& passes, const NetworkSystem& system,
-                                   const Field& result, const Field& spare, const Field& product) const {
+                                   const Field& result, const Field& spare, const Sums& sums) const {
   // Each half writes once if it is fused and four times if not, so try which buffer to start in.
   Passes trial;
-  const bool swapped = write_level(backend, trial, 0, system, {spare, result}, product) != result;
-  write_level(backend, passes, 0, system, swapped ? Iterate(result, spare) : Iterate(spare, result), product);
+  const bool swapped = write_level(backend, trial, 0, system, {spare, result}, sums) != result;
+  write_level(backend, passes, 0, system, swapped ? Iterate(result, spare) : Iterate(spare, result), sums);
 }
 
 Field NetworkMultigrid::write_level(const Backend& backend, Passes& passes, std::size_t depth,
-                                    const NetworkSystem& system, Iterate x, const Field& product) const {
+                                    const NetworkSystem& system, Iterate x, const Sums& sums) const {
   const bool last = depth + 1 == levels_.size();
   if (last && inverse_) {
     passes.emplace_back(DenseSolve{inverse_, system.rhs, x.spare()});
@@ -83,10 +84,11 @@ Field NetworkMultigrid::write_level(const Backend& backend, Passes& passes, std:
   NetworkSmooth down = smooth;
   down.coarse = coarse.network;
   down.coarse_rhs = coarse.rhs;
+  down.rhs_squares = sums.rhs_squares;
   write_half_cycle(backend, passes, down, x);
 
   NetworkSmooth up = smooth;
-  up.product = product;
+  up.product = sums.product;
   if (!last)
     up.correction = write_level(backend, passes, depth + 1, {coarse.network, coarse.rhs}, {coarse.x, coarse.spare}, {});
   write_half_cycle(backend, passes, up, x);

@@ -12,9 +12,15 @@ class NetworkMultigrid {
 
   [[nodiscard]] const Network& finest() const { return levels_.front().network; }
 
-  /// Leaves about `A^-1 b` in `result`, and overwrites `spare`. `product`, which is optional, becomes `result . b`.
+  /// Both are optional.
+  struct Sums {
+    Field product;  // result . b
+    Field rhs_squares;
+  };
+
+  /// Leaves about `A^-1 b` in `result`, and overwrites `spare`.
   void write_cycle(const Backend& backend, Passes& passes, const NetworkSystem& system, const Field& result,
-                   const Field& spare, const Field& product) const;
+                   const Field& spare, const Sums& sums) const;
 
  private:
   struct Tier {
@@ -26,7 +32,7 @@ class NetworkMultigrid {
 
   /// Gives the field that holds the result.
   Field write_level(const Backend& backend, Passes& passes, std::size_t depth, const NetworkSystem& system, Iterate x,
-                    const Field& product) const;
+                    const Sums& sums) const;
 
   std::vector<Tier> levels_;  // the finest has no fields of its own
   Field inverse_;             // of the last level, if it is solved exactly

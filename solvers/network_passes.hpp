@@ -51,8 +51,8 @@ struct Dot {
 };
 
 /// The two halves of a cycle on the finest level, each fused into one trip through memory. Without `from`:
-/// `2 * kCycleSweeps` NetworkSweeps from colour 0, and NetworkRestrict. With it: NetworkProlong, as many sweeps from
-/// colour 1, and Dot. `coarse_rhs`, `correction` and `product` are optional.
+/// `2 * kCycleSweeps` NetworkSweeps from colour 0, NetworkRestrict, and `rhs_squares = |b|^2`. With it: NetworkProlong,
+/// as many sweeps from colour 1, and Dot. `coarse_rhs`, `correction` and the sums are optional.
 struct NetworkSmooth {
   static constexpr int kCycleSweeps = 2;
 
@@ -64,6 +64,7 @@ struct NetworkSmooth {
   Field coarse_rhs;
   Field correction;
   Field product;
+  Field rhs_squares;
 
   [[nodiscard]] int colour(int half_sweep) const { return (half_sweep + (from ? 1 : 0)) % 2; }
 };

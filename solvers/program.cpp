@@ -103,7 +103,7 @@ Description describe(const NetworkProlong& p) {
 Description describe(const NetworkSmooth& p) {
   return {"network-smooth",
           {present(p.system, p.from, p.correction, p.coarse_rhs ? p.coarse : Network{}),
-           present(p.to, p.coarse_rhs, p.product)}};
+           present(p.to, p.coarse_rhs, p.product, p.rhs_squares)}};
 }
 Description describe(const Dot& p) { return {"dot", {present(p.system, p.x), {p.product}}}; }
 Description describe(const DenseSolve& p) { return {"dense-solve", {{p.matrix, p.from}, {p.to}}}; }

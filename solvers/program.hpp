@@ -30,6 +30,8 @@ struct Loop {
   /// How many bodies a typical solve takes. After these, or an even number more or fewer, the result is in its place.
   int expected_bodies = 0;
   Field solution_squares;  // optional
+  /// How many of a body's first passes write only scratch fields, and so may run before the check that precedes them.
+  std::ptrdiff_t preliminaries = 0;
 
   [[nodiscard]] const Passes& body_after(int bodies) const {
     return bodies % 2 == 1 && !mirrored_body.empty() ? mirrored_body : body;

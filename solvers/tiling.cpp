@@ -133,6 +133,15 @@ bool has_signed_images(const Operator& op) {
   return std::ranges::any_of(op.ghosts, [](const Ghost& ghost) { return ghost.factor != 1; });
 }
 
+bool suits_bricks(const Advect& pass) {
+  return pass.velocity.grid.dimensions == 3 && pass.velocity.staggered && pass.midpoint && !pass.hardware;
+}
+
+// No sample is faster than the fastest value, but for rounding. Another component's lie half a cell further.
+double fastest_within(const Advect& pass, int halo) {
+  return std::min(halo - 0.01, (halo - 0.51) / std::max(pass.lookback, 1 - pass.lookback)) / pass.cells_per_speed;
+}
+
 bool takes_residual(const Smooth& pass) { return pass.coarse_rhs || pass.residual_squares; }
 
 }  // namespace plumebench

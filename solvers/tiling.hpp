@@ -95,6 +95,11 @@ bool fits_patches(const Fused& pass) {
   return can_tile(pass) && overlap_of(pass).reach <= longest_reach;
 }
 
+/// Whether it gathers so many cubes of velocity that a *brick* of cells should keep the velocity around it at hand.
+bool suits_bricks(const Advect& pass);
+/// The speed under which no trace from a brick leaves a halo of this many cells.
+double fastest_within(const Advect& pass, int halo);
+
 bool takes_residual(const Smooth& pass);
 
 /// Whether continuing the grid by reflection changes any sign, as it does at a side that holds zero.

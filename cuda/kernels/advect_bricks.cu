@@ -2,6 +2,7 @@
 // cells in shared memory, continued beyond the sides, where a cube's corners are at constant distances and need no
 // clamping. A brick whose flow is too fast to stay within the halo, or that is near a solid, samples memory instead.
 #include "cuda/kernels/carry.cuh"
+#include "solvers/tiling.hpp"
 
 namespace plumebench::cuda {
 namespace {
@@ -25,8 +26,6 @@ struct BrickFlow {
   static constexpr bool kCheap = true;
 
   unsigned address;  // in shared memory, of the cell's own u
-  unsigned biased_address =
-      address - kIntegerBits * static_cast<unsigned>(sizeof(float) * (1 + kRowStride + kPlaneStride));
 
   static DEVICE float load(unsigned at, int component, const Int3& steps) {
     const int distance = component * kWidth + steps[0] + steps[1] * kRowStride + steps[2] * kPlaneStride;
@@ -37,17 +36,16 @@ struct BrickFlow {
 
   /// Gives the corners of the cube at an offset.
   DEVICE auto locate(int component, const Offset& offset, Offset& fractions) const {
-    unsigned first = biased_address;
+    // An address, read as a float, is a subnormal number, which adds exactly. That spares conversions.
+    float first = __uint_as_float(address);
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
       const unsigned stride = sizeof(float) * (axis == 0 ? 1 : axis == 1 ? kRowStride : kPlaneStride);
-      const float below = __fadd_rd(offset[axis], kIntegers);
-      fractions[axis] = offset[axis] - (below - kIntegers);
-      asm("mad.lo.u32 %0, %1, %2, %0;"
-          : "+r"(first)
-          : "r"(__float_as_uint(below)), "r"(stride));  // not shifts and adds
+      const float below = floorf(offset[axis]);
+      fractions[axis] = offset[axis] - below;
+      asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(first) : "f"(below), "f"(__uint_as_float(stride)));  // never flushes
     }
-    return [=](int i, int j, int k) { return load(first, component, {i, j, k}); };
+    return [=](int i, int j, int k) { return load(__float_as_uint(first), component, {i, j, k}); };
   }
 
   DEVICE float sample(int component, const Offset& offset, int /*of*/) const {
@@ -163,9 +161,7 @@ __global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_consta
 template <class Pass>
 Launch prepare_bricks(Device& device, const Pass& whole) {
   const Advect& pass = advect_of(whole);
-  if (!device.tuned() || pass.velocity.grid.dimensions != 3 || !pass.velocity.staggered || !pass.midpoint ||
-      pass.hardware)
-    return {};
+  if (!device.tuned() || !suits_bricks(pass)) return {};
   // An index is wrapped only once.
   const bool wraps = std::ranges::min(pass.velocity.grid.cells) >= kHaloX;
   if (!wraps || device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) < kBytes) return {};
@@ -175,12 +171,11 @@ Launch prepare_bricks(Device& device, const Pass& whole) {
       const Int3 samples = velocity.samples();
       const dim3 blocks(ceil_div(samples[0], kBrick[0]), ceil_div(samples[1], kBrick[1]),
                         ceil_div(samples[2], kBrick[2]));
-      // No sample is faster than the fastest value, but for rounding. Another component's lie half a cell further.
-      const double reach = std::min(kHalo - 0.01, (kHalo - 0.51) / std::max(pass.lookback, 1 - pass.lookback));
+
       allow_shared_memory(advect_bricks<Work>, kBytes);
       return launch_of(device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes},
                        BrickJob<Work>{work, device_attribute(cudaDevAttrMultiProcessorCount),
-                                      static_cast<float>(reach / pass.cells_per_speed)});
+                                      static_cast<float>(fastest_within(pass, kHalo))});
     });
   });
 }

@@ -72,7 +72,7 @@ class HalfCycle {
       take_plane<1>(plane + 1);
     }
     __pipeline_wait_prior(0);
-    job_.sums.publish(place_.owns_row(0) ? product_ : 0);
+    job_.sums.publish(place_.owns_row(0) ? sum_ : 0);
   }
 
  private:
@@ -171,7 +171,10 @@ class HalfCycle {
       if (place_.owns_row(row) && place_.planes.holds(done)) {
         store_run(job_.to + place_.index(job_.tiles, row, done), x_[kStages][row]);
 #pragma unroll
-        for (int i = 0; Up && i < 4; ++i) product_ = fmaf(x_[kStages][row][i], b_[kStages][row][i], product_);
+        for (int i = 0; i < 4; ++i) {
+          const float b = b_[kStages][row][i];
+          if (Up || gain_[kStages][row][i] != 0) sum_ = fmaf(Up ? x_[kStages][row][i] : b, b, sum_);
+        }
       }
       const int i = (row + Parity) % 2;
 #pragma unroll
@@ -197,7 +200,7 @@ class HalfCycle {
   Quad b_[kStages + 2][kRows] = {};
   Quad gain_[kStages + 2][kRows] = {};
   Run<2> restricted_ = 0;
-  float product_ = 0;
+  float sum_ = 0;  // the product on the way up, and otherwise the right-hand side's squares
 };
 
 template <bool Up>
@@ -219,7 +222,7 @@ Launch prepare(Device& device, const NetworkSmooth& pass) {
                 device.memory.data<float>(pass.from),
                 device.memory.data<float>(pass.to),
                 {device, pass.from ? pass.correction : pass.coarse_rhs},
-                {device, pass.product},
+                {device, pass.from ? pass.product : pass.rhs_squares},
                 static_cast<float>(pass.system.rhs_scale),
                 static_cast<float>(pass.system.network.shift),
                 static_cast<float>(pass.weight)};

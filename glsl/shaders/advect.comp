@@ -10,6 +10,12 @@ void land(ivec3 index, vec3 start, vec3 end) {}
 Cube among_walls(Cube cube, ivec3 extent, int staggered_axis) { return cube; }
 #endif
 
+#ifdef BRICK_PLANES
+#include "brick.glsl"
+#else
+const bool in_brick = false;
+#endif
+
 int staggered_axis_of(int field) { return STAGGERED != 0 && field < DIM ? field : NOT_STAGGERED; }
 
 // Of a slot that holds input `field` or its prediction, at the end of the trace that has last landed.
@@ -23,10 +29,28 @@ float interpolate(int slot, int field, ivec3 cell, vec3 offset) {
   vec3 position = (vec3(cell) + 0.5 + offset) / vec3(INPUT_SHAPE[slot].xyz);
   return input_channel(slot, textureLod(inputs[input_unit(slot)], TEXEL(position), 0));
 #else
+#ifdef BRICK_PLANES
+  if (in_brick && slot < DIM) return multilinear(brick_corners(slot, offset), offset - floor(offset));
+#endif
   Cube cube = cube_of(slot, field, cell, offset);
   float value = multilinear(corners_of(slot, cube, 0), cube.fractions);
   return field >= DIM && cube.counts != -1 ? value / weight_of(cube) : value;
 #endif
+}
+
+// A component's sample up to one step from the cell's own, wrapped or clamped.
+float near(int component, ivec3 cell, ivec3 steps) {
+#ifdef BRICK_PLANES
+  if (in_brick) return brick_value(own_index, component, steps);
+#endif
+  ivec3 extent = INPUT_SHAPE[component].xyz;
+  ivec3 own = STAGGERED != 0 ? min(cell, extent - 1) : cell;
+  return load(component, mix(wrap_or_clamp(cell + steps, extent), own, equal(steps, ivec3(0))));
+}
+
+// At the centre of the cell `steps` away.
+float twice_centred(int component, ivec3 cell, ivec3 steps) {
+  return near(component, cell, steps) + near(component, cell, steps + STAGGERED * step_along(component));
 }
 
 // The velocity of the fluid at `start`, where it is `v`, taken `look` cells per speed along its way.
@@ -84,12 +108,12 @@ void carry(int first, int last, ivec3 cell, vec3 start, vec3 v) {
 }
 
 void carry_component(int component, ivec3 cell) {
-  if (!writes(component, cell) ) return;
+  result[component] = unless_pinned(component, cell, 0);
+  if (!in_brick && (!writes(component, cell) || (INPUT_TEXTURES == 0 && is_pinned(component, cell)))) return;
   vec3 v = vec3(0);
   for (int other = 0; other < DIM; ++other) {
-    v[other] = other == component ? load(component, cell)
-                                  : 0.5 * (centre_velocity(other, cell_before(component, cell)) +
-                                           centre_velocity(other, cell_after(cell)));
+    v[other] = other == component ? near(component, cell, ivec3(0))
+                                  : 0.25 * (twice_centred(other, cell, -step_along(component)) + twice_centred(other, cell, ivec3(0)));
   }
   carry(component, component + 1, cell, sample_offset(component), v);
   result[component] = unless_pinned(component, cell, result[component]);
@@ -106,9 +130,9 @@ void carry_all(ivec3 cell) {
 #endif
 #endif
 #if !CARRIES_FACES || OUTPUTS > DIM
-  if (!inside(cell, cells) ) return;
+  if (!inside(cell, cells)) return;
   vec3 v = vec3(0);
-  for (int component = 0; component < DIM; ++component) v[component] = centre_velocity(component, cell);
+  for (int component = 0; component < DIM; ++component) v[component] = 0.5 * twice_centred(component, cell, ivec3(0));
   carry(CARRIES_FACES ? DIM : 0, OUTPUTS, cell, vec3(0), v);
 #endif
 }

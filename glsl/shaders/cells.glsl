@@ -11,6 +11,7 @@ void compute(ivec3 cell);
 bool writes(int slot, ivec3 cell) { return all(lessThan(cell, OUTPUT_SHAPE[slot].xyz)); }
 #endif
 
+#ifndef BRICK_PLANES  // brick.glsl has its own
 void main() {
   for (int plane = 0; plane < PLANES_PER_THREAD; ++plane) {
     ivec3 first_cell = box_begin + ivec3(gl_GlobalInvocationID) * ivec3(CELLS_PER_THREAD, 1, PLANES_PER_THREAD) + ivec3(0, 0, plane);
@@ -28,6 +29,8 @@ void main() {
       if (!writes(slot, first_cell)) continue;
 #if OUTPUT_TEXTURES
       store(slot, first_cell, values[slot], values[max(slot - 1, 0)]);
+#elif CELLS_PER_THREAD == 4
+      store(slot, first_cell, before_end(first_cell, OUTPUT_SHAPE[slot].x, values[slot]));
 #else
       store(slot, first_cell, values[slot], writes(slot, second_cell) ? result[slot] : Run(0));
 #endif
@@ -36,3 +39,4 @@ void main() {
   }
   publish_sums(terms);
 }
+#endif

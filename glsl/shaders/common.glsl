@@ -24,6 +24,9 @@ layout(binding = FIRST_LIST, std430) restrict readonly buffer Lists { uint words
 
 ivec3 step_along(int axis) { return ivec3(axis == 0, axis == 1, axis == 2); }
 
+// The indices along an axis of four cells in a row.
+ivec4 lanes_along(int axis, ivec3 first) { return first[axis] + (axis == 0 ? ivec4(0, 1, 2, 3) : ivec4(0)); }
+
 bool inside(ivec3 cell, ivec3 extent) { return all(lessThan(uvec3(cell), uvec3(extent))); }
 
 // A shape is a field's extent and its row pitch.
@@ -32,6 +35,9 @@ ivec3 cell_at(ivec4 shape, int index) {
   uint row = uint(index) / uint(shape.w);
   return ivec3(uint(index) % uint(shape.w), row % uint(shape.y), row / uint(shape.y));
 }
+
+vec4 unpacked_halves(uvec2 words) { return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)); }
+uvec2 packed_halves(vec4 values) { return uvec2(packHalf2x16(values.xy), packHalf2x16(values.zw)); }
 
 // `zero` and `minus_one` are uniforms, which hide from a compiler what it would rearrange. `precise` will not do:
 // NVIDIA's ignores it around conversions, and fails to compile it where it leads back to an array of buffers.

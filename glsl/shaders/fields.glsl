@@ -1,5 +1,5 @@
 // Reading and writing single values by slot, whatever the storage. Masks have a bit for each slot.
-#include "common.glsl"
+#include "runs.glsl"
 
 #if FLAT_TEXTURES
 #define Sampler sampler2D
@@ -11,12 +11,7 @@
 #define TEXEL(position) (position)
 #endif
 
-// What a thread loads and stores at once. Only shaders that are written over runs may ask for four cells.
-#if CELLS_PER_THREAD == 4
-#define Run vec4
-#else
-#define Run float
-#endif
+
 
 float value_in_word(uint word, bool halves, int index) {
   return halves ? unpackHalf2x16(word >> (16 * (index & 1))).x : uintBitsToFloat(word);
@@ -40,7 +35,18 @@ float load(int slot, ivec3 cell) {
 #elif CELLS_PER_THREAD == 4
 layout(binding = 0, std430) restrict readonly buffer Inputs { vec4 quads[]; } inputs[INPUTS];
 
-vec4 load(int slot, ivec3 cell) { return inputs[slot].quads[index_in(INPUT_SHAPE[slot], cell) >> 2]; }
+#if INPUT_HALVES
+layout(binding = 0, std430) restrict readonly buffer HalfInputs { uvec2 quads[]; } half_inputs[INPUTS];
+#endif
+
+// Of the run that holds the cell.
+vec4 load(int slot, ivec3 cell) {
+  int quad = index_in(INPUT_SHAPE[slot], cell) >> 2;
+#if INPUT_HALVES
+  if (HAS_BIT(INPUT_HALVES, slot)) return unpacked_halves(half_inputs[slot].quads[quad]);
+#endif
+  return inputs[slot].quads[quad];
+}
 #elif INPUTS > 0
 layout(binding = 0, std430) restrict readonly buffer Inputs { uint words[]; } inputs[INPUTS];
 
@@ -76,9 +82,26 @@ void store(int slot, ivec3 cell, float value, float earlier) {
   imageStore(outputs[slot], TEXEL(cell), vec4(texel, 0, 0));
 }
 #elif OUTPUTS > 0 && CELLS_PER_THREAD == 4
-layout(binding = FIRST_OUTPUT, std430) restrict writeonly buffer Outputs { vec4 quads[]; } outputs[OUTPUTS];
+layout(binding = FIRST_OUTPUT, std430) restrict buffer Outputs { vec4 quads[]; } outputs[OUTPUTS];
+#if OUTPUT_HALVES
+layout(binding = FIRST_OUTPUT, std430) restrict buffer HalfOutputs { uvec2 quads[]; } half_outputs[OUTPUTS];
+#endif
 
-void store(int slot, ivec3 cell, vec4 values, vec4 unused) { outputs[slot].quads[index_in(OUTPUT_SHAPE[slot], cell) >> 2] = values; }
+vec4 previous(int slot, ivec3 cell) {
+  int quad = index_in(OUTPUT_SHAPE[slot], cell) >> 2;
+#if OUTPUT_HALVES
+  if (HAS_BIT(OUTPUT_HALVES, slot)) return unpacked_halves(half_outputs[slot].quads[quad]);
+#endif
+  return outputs[slot].quads[quad];
+}
+
+void store(int slot, ivec3 cell, vec4 values) {
+  int quad = index_in(OUTPUT_SHAPE[slot], cell) >> 2;
+#if OUTPUT_HALVES
+  if (HAS_BIT(OUTPUT_HALVES, slot)) half_outputs[slot].quads[quad] = packed_halves(values);
+#endif
+  if (!HAS_BIT(OUTPUT_HALVES, slot)) outputs[slot].quads[quad] = values;
+}
 #elif OUTPUTS > 0
 layout(binding = FIRST_OUTPUT, std430) restrict buffer Outputs { uint words[]; } outputs[OUTPUTS];
 

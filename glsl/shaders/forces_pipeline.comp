@@ -52,7 +52,7 @@ void fetch_all(int plane) {
 // Which lanes have this index along an axis that has sides.
 bvec4 is_at(int axis, int plane, int index) {
   if (periodic(axis)) return bvec4(false);
-  return axis == 0 ? equal(place.cell.x + ivec4(0, 1, 2, 3), ivec4(index)) : bvec4((axis == 1 ? place.cell.y : plane) == index);
+  return equal(lanes_along(axis, ivec3(place.cell, plane)), ivec4(index));
 }
 
 vec4 central_difference(int axis, int plane, vec4 rule, vec4 low, vec4 own, vec4 high) {
@@ -63,18 +63,13 @@ vec4 central_difference(int axis, int plane, vec4 rule, vec4 low, vec4 own, vec4
 void finish(int axis, int plane, vec4 speed, vec4 before, vec4 own) {
   vec4 force = STAGGERED == 0 ? own : 0.5 * (mix(before, own, is_at(axis, plane, 0)) + mix(own, before, is_at(axis, plane, cells[axis])));
   ivec3 cell = ivec3(place.cell, plane);
-  vec4 result;
-  for (int i = 0; i < 4; ++i) {
-    result[i] = cell.x + i < OUTPUT_SHAPE[axis].x ? unless_pinned(axis, cell + ivec3(i, 0, 0), speed[i] + gain * force[i]) : 0;
-  }
+  vec4 result = mix(vec4(0), unless_pinned(axis, cell, speed + gain * force), lessThan(lanes_along(0, cell), ivec4(OUTPUT_SHAPE[axis].x)));
   if (owns(0, plane) && inside(cell, OUTPUT_SHAPE[axis].xyz)) outputs[axis].quads[index_in(OUTPUT_SHAPE[axis], cell) >> 2] = packed_quad(result);
 }
 
 // Rows beyond a side were loaded from the last one, so the acceleration needs no case for it.
 vec4 buoyant(int end, vec4 speed, vec4 acceleration) {
-  vec4 value = speed + 0.5 * (acceleration + across(ACCELERATION, end));
-  for (int i = 0; i < 4; ++i) value[i] = unless_pinned(V, ivec3(0, image(V, 1, place.cell.y + end), 0), value[i]);
-  return value;
+  return unless_pinned(V, ivec3(0, image(V, 1, place.cell.y + end), 0), speed + 0.5 * (acceleration + across(ACCELERATION, end)));
 }
 
 // The latest planes of each quantity, newest first.

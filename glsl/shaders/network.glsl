@@ -13,23 +13,19 @@ Codes code_of(ivec3 node) {
   return four_codes(uvec2(lists[CODES].words[word], lists[CODES].words[word + 1]));
 }
 Run where(Codes code, int bits, Run value) { return mix(vec4(0), value, notEqual(code & bits, ivec4(0))); }
-float total(Run values) { return (values.x + values.y) + (values.z + values.w); }
 
-Run x_beside(ivec3 node, Run own, int side) {
-  if (side >= 2) return x_at(next_cell(node, cells, side / 2, 2 * (side % 2) - 1));
-  Run other = x_at(ivec3(wrap_or_clamp(node.x + 8 * side - 4, cells.x, 0), node.yz));
-  return side == 0 ? vec4(other.w, own.xyz) : vec4(own.yzw, other.x);
-}
 #else
 #define Codes int
 Codes code_of(ivec3 node) { return CODE_IN(CODES, index_in(INPUT_SHAPE[0], node)); }
 Run where(Codes code, int bits, Run value) { return (code & bits) != 0 ? value : 0; }
-float total(Run value) { return value; }
-Run x_beside(ivec3 node, Run own, int side) { return x_at(next_cell(node, cells, side / 2, 2 * (side % 2) - 1)); }
+
 #endif
 
 // `x_other - x` along the link on one side, or zero if there is none.
-Run rise(ivec3 node, Codes code, Run own, int side) { return where(code, 1 << side, difference(x_beside(node, own, side), own)); }
+Run rise(ivec3 node, Codes code, Run own, int side) {
+  int axis = side / 2, direction = 2 * (side % 2) - 1;
+  return where(code, 1 << side, difference(shifted(own, x_at(next_run(node, cells, axis, direction)), axis, direction), own));
+}
 
 Run loss(Codes code) { return Run(CODED_LEAK(code)) + shift; }
 

@@ -28,7 +28,7 @@ vec4 x[STAGES + 2][ROWS];
 vec4 b[STAGES + 1][ROWS];
 vec4 gain[STAGES + 1][ROWS];
 vec2 restricted = vec2(0);
-float product = 0;
+float sum = 0;  // the product on the way up, and otherwise the right-hand side's squares
 
 // The plane that is on its way from memory.
 uvec2 next_codes[ROWS];
@@ -117,7 +117,11 @@ void take_plane(int plane, int parity) {
   barrier();
   for (int row = 0; row < ROWS; ++row) {
     store_row(row, done, x[STAGES][row]);
-    if (owns(row, done)) product += dot(x[STAGES][row], b[STAGES][row]);
+    #ifdef FROM
+    if (owns(row, done)) sum += dot(x[STAGES][row], b[STAGES][row]);
+#else
+    if (owns(row, done)) sum += dot(b[STAGES][row], b[STAGES][row]);
+#endif
     for (int age = 0; age < STAGES; ++age) exchange[slot_of(age, row)] = active_of(x[age][row], row, parity);
   }
   barrier();
@@ -136,5 +140,5 @@ void main() {
     take_plane(plane, 0);
     take_plane(plane + 1, 1);
   }
-  publish_sums(vec2(product, 0));
+  publish_sums(vec2(sum, 0));
 }

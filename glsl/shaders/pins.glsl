@@ -14,3 +14,12 @@ float unless_pinned(int component, ivec3 cell, float value) {
   if (cell[component] == cells[component] && rule.z < 0) return 0.5 * rule.w;
   return value;
 }
+
+// For four cells in a row.
+vec4 unless_pinned(int component, ivec3 first, vec4 values) {
+  if (STAGGERED == 0) return values;
+  vec4 rule = velocity_ghosts[4 * component];
+  ivec4 lanes = lanes_along(component, first);
+  values = mix(values, vec4(0.5 * rule.w), equal(lanes, ivec4(rule.z < 0 ? cells[component] : -1)));
+  return mix(values, vec4(0.5 * rule.y), equal(lanes, ivec4(rule.x < 0 ? 0 : -1)));
+}

@@ -18,8 +18,7 @@ ivec3 next_cell(ivec3 cell, ivec3 extent, int axis, int direction) {
   return cell + step_along(axis) * (wrap_or_clamp(cell[axis] + direction, extent[axis], axis) - cell[axis]);
 }
 
-// Takes the value at `next_cell`, and at a side makes the ghost of it. `rule` is (factor, offset) low, then high.
-float or_ghost(float value, vec4 rule, int index, int count, int axis, int direction) {
-  if (periodic(axis) || index != (direction < 0 ? 0 : count - 1)) return value;
-  return direction < 0 ? rule.x * value + rule.y : rule.z * value + rule.w;
+// A cell of the next run. See runs.glsl.
+ivec3 next_run(ivec3 cell, ivec3 extent, int axis, int direction) {
+  return next_cell(cell, extent, axis, axis == 0 && CELLS_PER_THREAD == 4 ? 4 * direction : direction);
 }

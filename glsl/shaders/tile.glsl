@@ -4,8 +4,8 @@
 #define HAS_HALVES (INPUT_HALVES & 1)
 #if HAS_HALVES
 #define Quad uvec2
-vec4 unpacked(Quad quad) { return vec4(unpackHalf2x16(quad.x), unpackHalf2x16(quad.y)); }
-Quad packed_quad(vec4 values) { return Quad(packHalf2x16(values.xy), packHalf2x16(values.zw)); }
+vec4 unpacked(Quad quad) { return unpacked_halves(quad); }
+Quad packed_quad(vec4 values) { return packed_halves(values); }
 vec4 as_stored(vec4 values) { return rounded_to_half(values); }
 #else
 #define Quad vec4

@@ -9,7 +9,7 @@ vec3 sample_offset(int component) { return STAGGERED != 0 ? -0.5 * vec3(step_alo
 ivec3 cell_before(int component, ivec3 cell) { return STAGGERED != 0 ? next_cell(cell, cells, component, -1) : cell; }
 ivec3 cell_after(ivec3 cell) { return STAGGERED != 0 ? min(cell, cells - 1) : cell; }
 
-#if INPUTS >= DIM
+#if INPUTS >= DIM && CELLS_PER_THREAD < 4
 float centre_velocity(int component, ivec3 cell) {
   float value = load(component, cell);
   if (STAGGERED == 0) return value;

@@ -3,7 +3,7 @@
 
 float next_velocity(int component, ivec3 cell, int axis, int direction) {
   float value = centre_velocity(component, next_cell(cell, cells, axis, direction));
-  return or_ghost(value, velocity_ghosts[3 * component + axis], cell[axis], cells[axis], axis, direction);
+  return or_ghost(value, value, velocity_ghosts[3 * component + axis], cell, cells[axis], axis, direction);
 }
 
 float derivative(int component, int axis, ivec3 cell) {

@@ -89,7 +89,9 @@ Identity identity_of(const Pass& pass) {
           [&](const NetworkSweep& p) { add(p.system, p.from, p.to, p.colour, p.weight); },
           [&](const NetworkRestrict& p) { add(p.system, p.x, p.coarse, p.coarse_rhs); },
           [&](const NetworkProlong& p) { add(p.network, p.correction, p.x); },
-          [&](const NetworkSmooth& p) { add(p.system, p.from, p.to, p.weight, p.coarse_rhs, p.correction, p.product); },
+          [&](const NetworkSmooth& p) {
+            add(p.system, p.from, p.to, p.weight, p.coarse_rhs, p.correction, p.product, p.rhs_squares);
+          },
           [&](const Dot& p) { add(p.system, p.x, p.product); },
           [&](const DenseSolve& p) { add(p.matrix, p.from, p.to); },
           [&](const Redirect& p) {

@@ -15,10 +15,11 @@ Passes stages(const Smooth& pass) {
 
 Passes stages(const NetworkSmooth& pass) {
   NetworkSmooth sweeps = pass;
-  sweeps.coarse_rhs = sweeps.product = {};
+  sweeps.coarse_rhs = sweeps.product = sweeps.rhs_squares = {};
   Passes result(1, sweeps);
   if (pass.coarse_rhs) result.emplace_back(NetworkRestrict{pass.system, pass.to, pass.coarse, pass.coarse_rhs});
   if (pass.product) result.emplace_back(Dot{pass.system, pass.to, pass.product});
+  if (pass.rhs_squares) result.emplace_back(Descend{.system = pass.system, .squares = pass.rhs_squares});
   return result;
 }
 
