@@ -102,7 +102,8 @@ DeviceInfo device_info() {
   return {.name = properties.name,
           .api_version = "CUDA " + version_text(CUDART_VERSION) + ", driver for " + version_text(driver),
           .uuid = uuid,
-          .memory_bytes = properties.totalGlobalMem};
+          .memory_bytes = properties.totalGlobalMem,
+          .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize)};
 }
 
 std::unique_ptr<Backend> make_backend(Kernels kernels) { return std::make_unique<CudaBackend>(kernels); }

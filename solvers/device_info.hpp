@@ -18,6 +18,7 @@ struct DeviceInfo {
   /// A renderer that runs on the CPU, such as llvmpipe.
   bool software = false;
   std::size_t memory_bytes = 0;  // 0 if the driver does not say
+  std::size_t cache_bytes = 0;   // of L2; likewise
 };
 
 }  // namespace plumebench

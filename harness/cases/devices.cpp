@@ -75,9 +75,11 @@ void Devices::open(Api api, Device& device) {
       throw DeviceError("this build has no CUDA back end, which needs nvcc 12.4 or later");
     }
   } else if constexpr (kHasGlsl) {
-    const std::optional<Uuid> card = card_for_gl();
+    const DeviceInfo same_card = card_for_gl();
+    const std::optional<Uuid>& card = same_card.uuid;
     context_ = glsl::open_context(card);
     device.info = glsl::device_info(*context_);
+    if (card && device.info.uuid == card) device.info.cache_bytes = same_card.cache_bytes;  // OpenGL does not say
     // Any card will do as the first, unless it is known to be another.
     if (card_ && (card ? device.info.uuid != card : *card_ > 0)) {
       throw DeviceError(fmt::format("EGL does not list card {}", *card_));
@@ -91,16 +93,16 @@ void Devices::open(Api api, Device& device) {
   }
 }
 
-std::optional<Uuid> Devices::card_for_gl() const {
+DeviceInfo Devices::card_for_gl() const {
   if constexpr (kHasCuda) {
     try {
-      return devices_.contains(Api::cuda) && devices_.at(Api::cuda).info.uuid ? devices_.at(Api::cuda).info.uuid
-                                                                              : cuda::device_info().uuid;
+      return devices_.contains(Api::cuda) && devices_.at(Api::cuda).info.uuid ? devices_.at(Api::cuda).info
+                                                                              : cuda::device_info();
     } catch (const DeviceError&) {  // NVML may know the card all the same
     }
   }
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  return visible != nullptr && std::isdigit(*visible) != 0 ? nvml::uuid_of(std::atoi(visible)) : std::nullopt;
+  return {.uuid = visible != nullptr && std::isdigit(*visible) != 0 ? nvml::uuid_of(std::atoi(visible)) : std::nullopt};
 }
 
 void Devices::substitute(Api api, Factory factory, bool software) {

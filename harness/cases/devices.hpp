@@ -43,7 +43,7 @@ class Devices {
 
  private:
   void open(Api api, Device& device);
-  [[nodiscard]] std::optional<Uuid> card_for_gl() const;
+  [[nodiscard]] DeviceInfo card_for_gl() const;
 
   std::optional<int> card_;
   std::map<Api, Device> devices_;

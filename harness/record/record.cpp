@@ -148,6 +148,7 @@ Json devices_json(const Devices& devices) {
     entry = {{"name", device.info.name}, {"api", device.info.api_version}, {"software", device.info.software}};
     if (device.info.uuid && nvml::clock_of(*device.info.uuid)) entry["driver"] = nvml::driver_version();
     if (device.info.memory_bytes > 0) entry["memory_bytes"] = device.info.memory_bytes;
+    if (device.info.cache_bytes > 0) entry["cache_bytes"] = device.info.cache_bytes;
     if (!device.caveat.empty()) entry["caveat"] = device.caveat;
   }
   return json;
@@ -231,6 +232,7 @@ void add_rates(Json& json, const Case& c, const Json& device) {
   };
   const double ms = json["time_ms"]["median"];
   add_copy_share(json, ms);
+  if (device.contains("cache_bytes")) json["fits_cache"] = json["memory_bytes"] <= device["cache_bytes"];
   if (json.contains("stages")) {
     for (Json& stage : json["stages"]) add_copy_share(stage, stage["time_ms"]);
   }

@@ -64,7 +64,10 @@ std::string remark_on(const Json& c) {
   if (c["status"] != "ok") return c["reason"];
   if (member(c, "clock", "state") == "throttled") return "the card throttled, in spite of retries";
   if (const Json& reason = member(c, "drift", "reason"); reason.is_string()) return "no drift: " + text_or(reason);
-  return c.value("diffusion_stalled", false) ? "a diffusion solve stalled before its tolerance" : "";
+  if (c.value("diffusion_stalled", false)) return "a diffusion solve stalled before its tolerance";
+  const bool solve = !c.contains("layout");
+  return solve && c.value("fits_cache", false) ? "its fields fit in the card's L2 cache, so memory does not limit it"
+                                               : "";
 }
 
 Column outcomes(const Json& cases, std::vector<std::string>& reasons) {

@@ -7,6 +7,7 @@
 #include "harness/cases/sweep.hpp"
 #include "harness/measure/flow_analysis.hpp"
 #include "harness/measure/health.hpp"
+#include "harness/record/table.hpp"
 #include "reference/backend.hpp"
 #include "tests/harness/workspace.hpp"
 #include "tests/support/wrappers.hpp"
@@ -58,6 +59,18 @@ TEST(Bench, AWrongKernelOrAWrongWholeProgramGetsNoTime) {
       EXPECT_THAT(wrong.reason, testing::AllOf(HasSubstr(reason), HasSubstr("cell")));
       EXPECT_THAT(wrong.timing.raw, testing::IsEmpty());
     }
+  }
+}
+
+TEST(Bench, ASolveWhoseFieldsFitInTheCacheIsMarked) {
+  const Case c = solve_with("jacobi:4");
+  const Measurement measured = measure(c);
+  for (const bool fits : {true, false}) {
+    Json record;
+    record["machine"]["devices"]["cuda"]["cache_bytes"] = measured.memory_bytes - (fits ? 0 : 1);
+    add_case(record, c, measured, "");
+    EXPECT_EQ(record["cases"][0]["fits_cache"], fits);
+    EXPECT_EQ(format_cases(record).find("L2 cache") != std::string::npos, fits);
   }
 }
 
