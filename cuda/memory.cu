@@ -2,6 +2,7 @@
 #include <thrust/device_vector.h>
 
 #include "cuda/memory.hpp"
+#include "solvers/host_values.hpp"
 #include "solvers/memory.hpp"
 
 namespace plumebench::cuda {
@@ -60,7 +61,7 @@ void Memory::upload(const Field& field, std::span<const double> values) const {
 }
 
 std::vector<double> Memory::download(const Field& field) const {
-  std::vector<std::byte> bytes(stored_bytes(field));
+  std::vector<std::byte> bytes = unset_values<std::byte>(stored_bytes(field));
   check(cudaMemcpy(bytes.data(), address(field), bytes.size(), cudaMemcpyDeviceToHost), "reading a field back");
   return from_buffer(field, bytes);
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "solvers/host_values.hpp"
 #include "solvers/memory.hpp"
 
 namespace plumebench::glsl {
@@ -164,7 +165,7 @@ void Memory::fence_sums() { sums_fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_C
 
 std::vector<double> Memory::download(const Field& field) {
   const Resource& resource = (*this)[field];
-  std::vector<std::byte> bytes(stored_bytes(field));
+  std::vector<std::byte> bytes = unset_values<std::byte>(stored_bytes(field));
   if (resource.mapped != nullptr) {
     if (!sums_fence_) fence_sums();
     glClientWaitSync(sums_fence_.get(), GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED);

@@ -49,19 +49,20 @@ double Carrier::sample(const Quantity& quantity, const Trace& trace) const {
 
 Carrier::Traces Carrier::traces_from(const Int3& sample, int staggered_axis, const Nudge& nudge) const {
   const Grid& grid = pass_.velocity.grid;
-  Vec3 here = {};
+  const auto position = [&](int axis) { return sample[axis] - (axis == staggered_axis ? 0.5 : 0); };
+  const Vec3 here = {position(0), position(1), position(2)};
   Vec3 speed = {};
-  for (int axis = 0; axis < 3; ++axis) here[axis] = sample[axis] - (axis == staggered_axis ? 0.5 : 0);
-  for (int axis = 0; axis < grid.dimensions; ++axis) speed[axis] = interpolated(grid, fields_[axis].from, {here});
+  for_each_axis(grid, [&](int axis) { speed[axis] = interpolated(grid, fields_[axis].from, {here}); });
   const auto moving = [&](double time, const Vec3& v, const Vec3& aside) {
     return Trace{here, {time * v[0] + aside[0], time * v[1] + aside[1], time * v[2] + aside[2]}};
   };
   const auto trace = [&](double time, double part) {
     Vec3 v = speed;
-    for (int axis = 0; pass_.midpoint && axis < grid.dimensions; ++axis) {
+    if (!pass_.midpoint) return moving(time, v, nudge.whole);
+    for_each_axis(grid, [&](int axis) {
       v[axis] = this->sample(fields_[axis].from, moving(part * time, speed, nudge.partway));
       if (walls_ != nullptr) v[axis] += kOwnVelocityShare * (speed[axis] - v[axis]);
-    }
+    });
     return moving(time, v, nudge.whole);
   };
   const bool sharpens = fields_[0].predicted.values != nullptr;
@@ -88,16 +89,20 @@ double Carrier::carried_value(const Carried& field, const Int3& sample, const Tr
 }
 
 double Carrier::value(const Field& output, const Int3& sample, const Nudge& nudge) const {
-  const auto field = std::ranges::find(fields_, output, &Carried::output);
-  const std::optional<double> fixed = fixed_value(field - fields_.begin(), sample);
-  return fixed ? *fixed : carried_value(*field, sample, traces_from(sample, field->from.staggered_axis, nudge));
+  return value(std::ranges::find(fields_, output, &Carried::output) - fields_.begin(), sample, nudge);
+}
+
+double Carrier::value(std::size_t index, const Int3& sample, const Nudge& nudge) const {
+  const Carried& field = fields_[index];
+  const std::optional<double> fixed = fixed_value(index, sample);
+  return fixed ? *fixed : carried_value(field, sample, traces_from(sample, field.from.staggered_axis, nudge));
 }
 
 void Carrier::run() const {
   const Grid& grid = pass_.velocity.grid;
   const std::size_t first_centred = pass_.velocity.staggered ? grid.dimensions : 0;
-  for (const Carried& field : std::span(fields_).first(first_centred)) {
-    fill(*field.to, [&](const Int3& sample) { return value(field.output, sample, {}); });
+  for (std::size_t index = 0; index < first_centred; ++index) {
+    fill(*fields_[index].to, [&](const Int3& sample) { return value(index, sample, {}); });
   }
   for_each_cell(grid.cells, [&](const Int3& cell) {
     const Traces traces = traces_from(cell, kNotStaggered, {});

@@ -36,6 +36,7 @@ class Carrier {
     Trace ahead;  // only if it sharpens
   };
 
+  [[nodiscard]] double value(std::size_t index, const Int3& sample, const Nudge& nudge) const;
   [[nodiscard]] double sample(const Quantity& quantity, const Trace& trace) const;
   [[nodiscard]] Traces traces_from(const Int3& sample, int staggered_axis, const Nudge& nudge) const;
   [[nodiscard]] std::optional<double> fixed_value(std::size_t index, const Int3& sample) const;

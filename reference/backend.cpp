@@ -22,11 +22,9 @@ class ReferenceBackend final : public Backend {
     for (const Field& field : fields) memory_.allocate(field);
   }
 
-  void upload(const Field& field, std::span<const double> values) override {
-    memory_[field].values.assign(values.begin(), values.end());
-  }
+  void upload(const Field& field, std::span<const double> values) override { memory_[field].values = copy_of(values); }
 
-  std::vector<double> download(const Field& field) override { return memory_[field].values; }
+  std::vector<double> download(const Field& field) override { return copy_of(memory_[field].values); }
 
   Launch prepare(const Pass& pass) override {
     return [this, pass] { std::visit([this](const auto& concrete) { run(memory_, concrete); }, pass); };

@@ -43,12 +43,15 @@ void run(Memory& memory, const Vorticity& pass) {
   const std::array<Array*, 3> curl = arrays_of(memory, pass.curl);
   fill(memory[pass.magnitude], [&](const Int3& cell) {
     Vec3 value = {};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (curl[axis] == nullptr) continue;
+    const auto set = [&](int axis) {
+      if (curl[axis] == nullptr) return;
       const int next = (axis + 1) % 3;
       const int last = (axis + 2) % 3;
       (*curl[axis])[cell] = value[axis] = derivative(last, next, cell) - derivative(next, last, cell);
-    }
+    };
+    set(0);
+    set(1);
+    set(2);
     return length(value);
   });
 }
@@ -57,23 +60,24 @@ void run(Memory& memory, const Confine& pass) {
   const Grid& grid = pass.velocity.grid;
   const std::array<Array*, 3> curl = arrays_of(memory, pass.curl);
   const Array& magnitude = memory[pass.magnitude];
-  const Ghosts zero_gradient = {};
   const auto force = [&](int component, const Int3& cell) {
     Vec3 g = {};
-    for (int axis = 0; axis < grid.dimensions; ++axis) {
-      g[axis] = central_difference(
-          grid, zero_gradient, [&](const Int3& at) { return magnitude[at]; }, cell, axis);
-    }
+    for_each_axis(grid, [&](int axis) {
+      const auto next = [&](int direction) { return neighbour(grid, kZeroGradient, magnitude, cell, axis, direction); };
+      g[axis] = (next(1) - next(-1)) / 2;
+    });
     const auto curl_along = [&](int axis) { return curl[axis] != nullptr ? (*curl[axis])[cell] : 0; };
     const int next = (component + 1) % 3;
     const int last = (component + 2) % 3;
     const double divisor = length(g) + kConfinementSoftening * magnitude[cell];
     return divisor == 0 ? 0 : (g[next] * curl_along(last) - g[last] * curl_along(next)) / divisor;
   };
+  Array forces(grid.cells);
   for (int component = 0; component < grid.dimensions; ++component) {
+    fill(forces, [&](const Int3& cell) { return force(component, cell); });
     Array& array = memory[pass.velocity.components[component].field];
     fill_component(pass.velocity, component, array, [&](const Int3& sample) {
-      const auto along = [&](const Int3& cell) { return force(component, cell); };
+      const auto along = [&](const Int3& cell) { return forces[cell]; };
       return array[sample] + pass.gain * at_sample(pass.velocity, component, sample, along);
     });
   }

@@ -2,6 +2,7 @@
 #include <limits>
 #include <numeric>
 
+#include "reference/faces.hpp"
 #include "reference/passes.hpp"
 
 namespace plumebench::reference {
@@ -29,9 +30,7 @@ class NetworkView {
       }
       return network_.face_weight * (sum - words[kLeak] * own) - network_.cell_shift * words[kVolume] * own;
     }
-    for (int side = 0; side < kSides; ++side) {
-      if ((code(node) >> side & 1) != 0) sum += x(network_.grid.across(node, side).value_or(node)) - own;
-    }
+    for_each_face(network_.grid, code(node), node, [&](const Int3& other) { sum += x(other) - own; });
     return sum - (node_code::leak(code(node)) + network_.shift) * own;
   }
 

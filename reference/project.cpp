@@ -7,12 +7,12 @@ namespace {
 double divergence(const Velocity& layout, const VelocityView& velocity, const Array* walls, const Int3& cell) {
   if (is_solid(walls, cell)) return 0;
   double sum = 0;
-  for (int axis = 0; axis < layout.grid.dimensions; ++axis) {
+  for_each_axis(layout.grid, [&](int axis) {
     const WalledField component{layout.grid, layout.components[axis].ghosts, velocity[axis],
                                 layout.staggered ? nullptr : walls, -1};
     const auto next = [&](int direction) { return component.next(cell, axis, direction); };
     sum += layout.staggered ? next(1) - velocity[axis][cell] : (next(1) - next(-1)) / 2;
-  }
+  });
   return sum;
 }
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "reference/passes.hpp"
 #include "reference/system.hpp"
 
@@ -10,11 +12,17 @@ void copy_or_zero(Memory& memory, const Field& from, Array& to) {
 }
 
 void half_sweep(const SystemView& system, double shift, int colour, double weight, const Array& from, Array& to) {
-  fill(to, [&](const Int3& cell) {
-    if ((cell[0] + cell[1] + cell[2]) % 2 != colour) return from[cell];
-    double divisor = shift;
-    for (int axis = 0; axis < 3; ++axis) divisor += system.lines[axis][cell[axis]].divisor;
-    return divisor == 0 ? from[cell] : from[cell] - weight * system.residual(from, cell) / divisor;
+  for_each_row(to.extent, [&](int y, int z) {
+    const double* before = from.row(y, z);
+    double* row = to.row(y, z);
+    system.residuals(from, y, z, row);
+    const double across = shift + system.lines[1][y].divisor + system.lines[2][z].divisor;
+    const int first = (y + z + colour) % 2;
+    for (int i = first; i < to.extent[0]; i += 2) {
+      const double divisor = across + system.lines[0][i].divisor;
+      row[i] = divisor == 0 ? before[i] : before[i] - weight * row[i] / divisor;
+    }
+    for (int i = 1 - first; i < to.extent[0]; i += 2) row[i] = before[i];
   });
 }
 
@@ -48,10 +56,15 @@ void run(Memory& memory, const HalfSweep& pass) {
 void run(Memory& memory, const Measure& pass) {
   const SystemView system(memory, pass.system);
   const Array* x = memory.optional(pass.x);
-  memory[pass.squares].values = {sum_over_cells(pass.system.rhs.extent, [&](const Int3& cell) {
-    const double residual = x != nullptr ? system.residual(*x, cell) : system.rhs(cell);
-    return residual * residual;
-  })};
+  const Int3& extent = pass.system.rhs.extent;
+  const auto rhs_square = [&](const Int3& cell) { return system.rhs(cell) * system.rhs(cell); };
+  const auto row_squares = [&](int y, int z) {
+    std::vector<double> row(extent[0]);
+    system.residuals(*x, y, z, row.data());
+    return std::transform_reduce(row.begin(), row.end(), row.begin(), 0.0);
+  };
+  memory[pass.squares].values = {x != nullptr ? sum_over_rows(extent, row_squares)
+                                              : sum_over_cells(extent, rhs_square)};
 }
 
 void run(Memory& memory, const Smooth& pass) {

@@ -20,28 +20,16 @@ struct Cube {
 /// A run that blew up must not crash.
 int whole(double number) { return std::abs(number) < 1e9 ? static_cast<int>(number) : 0; }
 
-Vec3 end_of(const Trace& trace) {
-  return {trace.start[0] + trace.way[0], trace.start[1] + trace.way[1], trace.start[2] + trace.way[2]};
-}
-
 Cube cube_at(const Grid& grid, const Int3& extent, int staggered_axis, const Vec3& position) {
   Cube cube;
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
+  for_each_axis(grid, [&](int axis) {
     const double in_samples = position[axis] + (axis == staggered_axis ? 0.5 : 0);
     const double below = std::floor(in_samples);
     cube.fractions[axis] = in_samples - below;
     for (const int step : {0, 1})
       cube.indices[axis][step] = wrap_or_clamp(whole(below) + step, extent[axis], grid.periodic[axis]);
-  }
+  });
   return cube;
-}
-
-template <class Value>
-double multilinear(const Grid& grid, const Cube& cube, const Value& at_corner) {
-  const auto blend = [](double a, double b, double t) { return a + t * (b - a); };
-  const auto along_x = [&](int n) { return blend(at_corner(n), at_corner(n + 1), cube.fractions[0]); };
-  const auto along_y = [&](int n) { return blend(along_x(n), along_x(n + 2), cube.fractions[1]); };
-  return grid.dimensions == 2 ? along_y(0) : blend(along_y(0), along_y(4), cube.fractions[2]);
 }
 
 /// Where a trace ends among walls. `cell` is not wrapped.
@@ -51,7 +39,7 @@ struct Landing {
 };
 
 Landing walk(const Grid& grid, const Array& walls, const Trace& trace) {
-  Landing end{{}, end_of(trace)};
+  Landing end{{}, trace.end()};
   Int3 goal = {};
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     end.cell[axis] = std::min(whole(std::floor(trace.start[axis] + 0.5)), grid.cells[axis] - 1);
@@ -105,23 +93,25 @@ int connected_corners(const Grid& grid, const Array& walls, int staggered_axis, 
 
 }  // namespace
 
-double interpolated(const Grid& grid, const Quantity& quantity, const Trace& trace) {
+[[gnu::flatten]] double interpolated_anywhere(const Grid& grid, const Quantity& quantity, double x, double y,
+                                              double z) {
   const Array& array = *quantity.values;
-  const Cube cube = cube_at(grid, array.extent, quantity.staggered_axis, end_of(trace));
-  return multilinear(grid, cube, [&](int n) { return array[cube.corner(n)]; });
+  const Cube cube = cube_at(grid, array.extent, quantity.staggered_axis, {x, y, z});
+  return multilinear(grid, cube.fractions, [&](int n) { return array[cube.corner(n)]; });
 }
 
-Sample sampled(const Grid& grid, const Array* walls, const Quantity& quantity, const Trace& trace) {
+[[gnu::flatten]] Sample sampled(const Grid& grid, const Array* walls, const Quantity& quantity, Trace trace) {
   const Array& array = *quantity.values;
-  const Landing end = walls != nullptr ? walk(grid, *walls, trace) : Landing{{}, end_of(trace)};
+  const Landing end = walls != nullptr ? walk(grid, *walls, trace) : Landing{{}, trace.end()};
   const int connected = walls != nullptr ? connected_corners(grid, *walls, quantity.staggered_axis, end) : -1;
   const Cube cube = cube_at(grid, array.extent, quantity.staggered_axis, end.position);
   const auto counts = [&](int n) { return (connected >> n & 1) != 0; };
   const auto at_corner = [&](int n) { return counts(n) ? array[cube.corner(n)] : 0; };
 
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  Sample sample{multilinear(grid, cube, at_corner), kInfinity, -kInfinity};
-  if (quantity.is_scalar) sample.value /= multilinear(grid, cube, [&](int n) { return counts(n) ? 1.0 : 0.0; });
+  Sample sample{multilinear(grid, cube.fractions, at_corner), kInfinity, -kInfinity};
+  if (quantity.is_scalar)
+    sample.value /= multilinear(grid, cube.fractions, [&](int n) { return counts(n) ? 1.0 : 0.0; });
   for (int n = 0; n < 1 << grid.dimensions; ++n) {
     bool weighs = counts(n) || !quantity.is_scalar;
     for (int axis = 0; axis < grid.dimensions; ++axis) {

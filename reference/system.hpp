@@ -22,30 +22,48 @@ inline Lines lines_of(Memory& memory, const Level& level) {
 class SystemView {
  public:
   SystemView(Memory& memory, const System& system)
-      : lines(lines_of(memory, system.level)), system_(system), rhs_(memory[system.rhs]) {
-    outside_.fill(Ghost::zero_beyond());
-  }
+      : lines(lines_of(memory, system.level)), system_(system), rhs_(memory[system.rhs]), zeros_(rhs_.extent[0]) {}
 
   [[nodiscard]] double rhs(const Int3& cell) const { return system_.rhs_scale * rhs_[cell]; }
 
-  /// `b - A x`
-  [[nodiscard]] double residual(const Array& x, const Int3& cell) const {
-    const Operator& op = system_.level.op;
-    double product = -op.shift * x[cell];
-    for (int axis = 0; axis < op.grid.dimensions; ++axis) {
-      const Line& line = lines[axis][cell[axis]];
-      product += line.low * (neighbour(op.grid, outside_, x, cell, axis, -1) - x[cell]) +
-                 line.high * (neighbour(op.grid, outside_, x, cell, axis, 1) - x[cell]);
+  /// Writes `b - A x` for a whole row, so that the loop along it has no branch and is vectorised.
+  void residuals(const Array& x, int y, int z, double* row) const {
+    const double* own = x.row(y, z);
+    const double* b = rhs_.row(y, z);
+    const double* below = row_across(x, y, z, low_side(1));
+    const double* above = row_across(x, y, z, high_side(1));
+    const double* behind = row_across(x, y, z, low_side(2));
+    const double* ahead = row_across(x, y, z, high_side(2));
+    const auto residual = [&, along_x = lines[0].data(), along_y = lines[1][y], along_z = lines[2][z],
+                           shift = system_.level.op.shift,
+                           scale = system_.rhs_scale](int i, double left, double right) {
+      const auto flux = [&](const Line& line, double low, double high) {
+        return line.low * (low - own[i]) + line.high * (high - own[i]);
+      };
+      return scale * b[i] - (flux(along_x[i], left, right) + flux(along_y, below[i], above[i]) +
+                             flux(along_z, behind[i], ahead[i]) - shift * own[i]);
+    };
+    const int last = x.extent[0] - 1;
+#pragma omp simd
+    for (int i = 1; i < last; ++i) row[i] = residual(i, own[i - 1], own[i + 1]);
+    const bool wraps = system_.level.op.grid.periodic[0];
+    for (const int i : {0, last}) {
+      row[i] = residual(i, i > 0 ? own[i - 1] : wraps ? own[last] : 0, i < last ? own[i + 1] : wraps ? own[0] : 0);
     }
-    return rhs(cell) - product;
   }
 
   Lines lines;
 
  private:
+  /// Beyond a side there are zeros: the lines hold the boundary conditions.
+  [[nodiscard]] const double* row_across(const Array& x, int y, int z, int side) const {
+    const std::optional<Int3> next = system_.level.op.grid.across({0, y, z}, side);
+    return next ? &x[*next] : zeros_.data();
+  }
+
   const System& system_;
   const Array& rhs_;
-  Ghosts outside_;
+  std::vector<double> zeros_;
 };
 
 }  // namespace plumebench::reference

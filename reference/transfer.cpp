@@ -4,46 +4,49 @@
 namespace plumebench::reference {
 namespace {
 
-/// The corners of a square or cube are numbered by their bits.
-int corner_bit(int corner, int axis) { return (corner >> axis) & 1; }
+/// The cell of the next coarser level beside a cell's parent, on the cell's side of it.
+int uncle_of(int index, int coarse_count, bool periodic) {
+  return wrap_or_clamp(index / 2 + (index % 2 == 0 ? -1 : 1), coarse_count, periodic);
+}
 
 }  // namespace
 
 void run(Memory& memory, const Restrict& pass) {
   const SystemView system(memory, pass.system);
   const Array& x = memory[pass.x];
-  fill(memory[pass.coarse_rhs], [&](const Int3& parent) {
-    double average = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-      Int3 child = {};
-      double share = 1;
-      for (int axis = 0; axis < 3; ++axis) {
-        child[axis] = 2 * parent[axis] + corner_bit(corner, axis);
-        share *= child[axis] < x.extent[axis] ? system.lines[axis][child[axis]].share : 0;
+  Array& coarse = memory[pass.coarse_rhs];
+  for_each_row(coarse.extent, [&](int y, int z) {
+    double* parents = coarse.row(y, z);
+    std::fill_n(parents, coarse.extent[0], 0);
+    std::vector<double> children(x.extent[0]);
+    for (int k = 2 * z; k < std::min(2 * z + 2, x.extent[2]); ++k) {
+      for (int j = 2 * y; j < std::min(2 * y + 2, x.extent[1]); ++j) {
+        system.residuals(x, j, k, children.data());
+        const double share = system.lines[1][j].share * system.lines[2][k].share;
+        for (int i = 0; i < x.extent[0]; ++i) parents[i / 2] += 4 * share * system.lines[0][i].share * children[i];
       }
-      if (share > 0) average += share * system.residual(x, child);
     }
-    return 4 * average;
   });
 }
 
+// First across the rows, and then along them.
 void run(Memory& memory, const Prolong& pass) {
   const Lines lines = lines_of(memory, pass.level);
   const Grid& grid = pass.level.op.grid;
   const Array& correction = memory[pass.correction];
   Array& x = memory[pass.x];
-  for_each_cell(x.extent, [&](const Int3& cell) {
-    for (int corner = 0; corner < 1 << grid.dimensions; ++corner) {
-      Int3 coarse = {};
-      double weight = 1;
-      for (int axis = 0; axis < grid.dimensions; ++axis) {
-        const Line& line = lines[axis][cell[axis]];
-        const int towards_uncle = cell[axis] % 2 == 0 ? -1 : 1;
-        coarse[axis] = cell[axis] / 2 + corner_bit(corner, axis) * towards_uncle;
-        weight *= corner_bit(corner, axis) == 1 ? line.uncle : line.parent;
-      }
-      x[cell] += weight * correction[wrap_or_clamp(grid, correction.extent, coarse)];
+  const auto blended = [&](int axis, int index, const auto& value) {
+    const Line& line = lines[axis][index];
+    return line.parent * value(index / 2) +
+           line.uncle * value(uncle_of(index, correction.extent[axis], grid.periodic[axis]));
+  };
+  for_each_row(x.extent, [&](int y, int z) {
+    std::vector<double> coarse(correction.extent[0]);
+    for (int i = 0; i < correction.extent[0]; ++i) {
+      coarse[i] = blended(2, z, [&](int k) { return blended(1, y, [&](int j) { return correction[{i, j, k}]; }); });
     }
+    double* row = x.row(y, z);
+    for (int i = 0; i < x.extent[0]; ++i) row[i] += blended(0, i, [&](int at) { return coarse[at]; });
   });
 }
 
@@ -51,12 +54,17 @@ void run(Memory& memory, const Transform& pass) {
   const Array& matrix = memory[pass.matrix];
   const Array& from = memory[pass.from];
   const Array* factors = memory.optional(pass.factors);
-  fill(memory[pass.to], [&](const Int3& cell) {
-    const int output = cell[pass.axis];
-    double sum = 0;
-    for (int i = 0; i < from.extent[pass.axis]; ++i)
-      sum += matrix[{output, i, 0}] * from[moved(cell, pass.axis, i - output)];
-    return factors != nullptr ? (*factors)[cell] * sum : sum;
+  Array& to = memory[pass.to];
+  for_each_row(to.extent, [&](int y, int z) {
+    double* row = to.row(y, z);
+    std::fill_n(row, to.extent[0], 0);
+    // Each term is a number times a row: of the matrix if the axis is x, and otherwise of the input.
+    for (int i = 0; i < from.extent[pass.axis]; ++i) {
+      const double number = pass.axis == 0 ? from[{i, y, z}] : matrix[{pass.axis == 1 ? y : z, i, 0}];
+      const double* terms = pass.axis == 0 ? matrix.row(i, 0) : pass.axis == 1 ? from.row(i, z) : from.row(y, i);
+      for (int x = 0; x < to.extent[0]; ++x) row[x] += number * terms[x];
+    }
+    if (factors != nullptr) std::transform(row, row + to.extent[0], factors->row(y, z), row, std::multiplies{});
   });
 }
 

@@ -7,6 +7,8 @@
 
 namespace plumebench::reference {
 
+inline constexpr Ghosts kZeroGradient = {};
+
 class VelocityView {
  public:
   VelocityView(Memory& memory, const Velocity& velocity) : velocity_(velocity) {
@@ -26,7 +28,7 @@ class VelocityView {
   [[nodiscard]] double at_centre(int component, const Int3& cell) const {
     const Array& array = *arrays_[component];
     if (!velocity_.staggered) return array[cell];
-    return (array[cell] + array[wrap_or_clamp(velocity_.grid, array.extent, moved(cell, component, 1))]) / 2;
+    return (array[cell] + neighbour(velocity_.grid, kZeroGradient, array, cell, component, 1)) / 2;
   }
 
  private:
@@ -60,6 +62,7 @@ struct WalledField {
   int staggered_axis = kNotStaggered;
 
   [[nodiscard]] double next(const Int3& sample, int axis, int direction) const {
+    if (walls == nullptr) return neighbour(grid, ghosts, values, sample, axis, direction);
     const Int3 other = moved(sample, axis, direction);
     const bool exists = grid.periodic[axis] || (other[axis] >= 0 && other[axis] < values.extent[axis]);
     const bool inside = exists && axis != staggered_axis && solid_flanks(grid, walls, staggered_axis, other) == 2;

@@ -14,7 +14,9 @@ class Blocks {
   explicit Blocks(const HostNetwork& fine) : grid(fine.grid), fine_(fine) {
     for (int& cells : grid.cells) cells = ceil_div(cells, 2);
     Node scratch;
-    for (int index = 0; index < static_cast<int>(cell_count(fine.extent)); ++index) {
+    // A level with no room beyond its grid has no node there.
+    const int count = fine.extent == fine.grid.cells ? 0 : static_cast<int>(cell_count(fine.extent));
+    for (int index = 0; index < count; ++index) {
       if (!fine.listed(index) || fine.grid.holds(cell_at(fine.extent, index))) continue;
       const auto [x, y, z] = fine.node(index, scratch).home;
       beyond_.emplace_back(static_cast<int>(flat_index(grid.cells, {x / 2, y / 2, z / 2})), index);

@@ -1,7 +1,9 @@
 #include "solvers/host_network.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "solvers/host_values.hpp"
 #include "solvers/memory.hpp"
 
 namespace plumebench {
@@ -15,12 +17,15 @@ int encoded(int faces, int leak, int divisor) {
   return kActive | faces | leak << kLeakShift | divisor << kDivisorShift;
 }
 
+// Here and in `node`, unrolling makes each side a constant, which keeps the cells in registers.
 int finest_code(const Operator& op, Method method, const Int3& cell) {
   if (op.solids && op.solids->holds(cell)) return 0;
   int faces = 0;
   int leak = 0;
   int divisor = 0;
-  for (int side = 0; side < 2 * op.grid.dimensions; ++side) {
+#pragma GCC unroll 6
+  for (int side = 0; side < kSides; ++side) {
+    if (side >= 2 * op.grid.dimensions) break;
     const std::optional<Int3> next = op.grid.across(cell, side);
     const Matter matter = next && op.solids ? (*op.solids)[*next] : Matter::fluid;
     int weight = 0;
@@ -67,13 +72,16 @@ HostNetwork::HostNetwork(const HostNetwork& finer, const Grid& blocks, const Int
 const Node& HostNetwork::node(int index, Node& scratch) const {
   if (listed(index)) return listed_[places_[index]];
   const int code = codes_[index];
-  scratch.home = cell_at(extent, static_cast<std::size_t>(index));
+  const Int3 home = {index % extent[0], index / extent[0] % extent[1], index / extent[0] / extent[1]};
+  scratch.home = home;
   scratch.leak = static_cast<int>(leak(code) * full_face_);
   scratch.volume = shift == 0 ? 0 : static_cast<int>(full_volume_);
-  scratch.links.clear();
+  scratch.links.resize(std::popcount(static_cast<unsigned>(code) % (1U << kSides)));
+  auto link = scratch.links.begin();
+#pragma GCC unroll 6
   for (int side = 0; side < kSides; ++side) {
-    if ((code >> side & 1) == 0) continue;
-    scratch.links.push_back({index_of(grid.across(scratch.home, side).value_or(Int3{})), static_cast<int>(full_face_)});
+    if ((code >> side & 1) != 0)
+      *link++ = {index_of(grid.across(home, side).value_or(Int3{})), static_cast<int>(full_face_)};
   }
   return scratch;
 }
@@ -154,10 +162,13 @@ void HostNetwork::append_record(std::vector<double>& words, int index, const Hos
 
 Network HostNetwork::add_tables(FieldSet& fields, const HostNetwork* finer, const HostNetwork* coarser) const {
   Network network{grid, shift, face_weight(), cell_shift()};
-  network.codes = fields.add_table("nodes", extent, {codes_.begin(), codes_.end()}, Format::uint16);
+  std::vector<double> codes = unset_values(codes_.size());
+#pragma omp parallel for if (codes.size() >= kParallelValues)
+  for (std::size_t index = 0; index < codes.size(); ++index) codes[index] = codes_[index];
+  network.codes = fields.add_table("nodes", extent, std::move(codes), Format::uint16);
   if (listed_.empty()) return network;
 
-  std::vector<double> starts(codes_.size());
+  std::vector<double> starts = zero_values(codes_.size());
   std::vector<double> words;
   for (int index = 0; index < std::ssize(codes_); ++index) {
     if (!listed(index)) continue;

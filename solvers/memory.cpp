@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "solvers/backend.hpp"
+#include "solvers/host_values.hpp"
 
 namespace plumebench {
 namespace {
@@ -21,16 +22,14 @@ std::size_t read_number(const char* path, std::string_view key, std::size_t othe
   return file >> number ? number : otherwise;
 }
 
-/// Calls `convert(stored, host)` with the matching index in the padded buffer and in the host array.
+/// Calls `convert(stored, host)` with where each row starts in the padded buffer and in the host array.
 template <class Convert>
-void for_each_value(const Field& field, const Convert& convert) {
+void for_each_row(const Field& field, const Convert& convert) {
   const auto columns = static_cast<std::size_t>(field.extent[0]);
   const auto pitch = static_cast<std::size_t>(row_pitch(field.extent[0]));
   const std::size_t rows = cell_count({1, field.extent[1], field.extent[2]});
-#pragma omp parallel for if (rows * columns >= (1U << 16))
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t x = 0; x < columns; ++x) convert(row * pitch + x, row * columns + x);
-  }
+#pragma omp parallel for if (rows * columns >= kParallelValues)
+  for (std::size_t row = 0; row < rows; ++row) convert(row * pitch, row * columns);
 }
 
 /// Halves convert only through floats, which would round a large integer.
@@ -46,20 +45,25 @@ auto with_stored_type(Format format, const Action& action) {
 
 template <class Stored>
 std::vector<std::byte> encode(const Field& field, std::span<const double> values) {
-  std::vector<std::byte> buffer(padded_count(field) * sizeof(Stored));
+  std::vector<std::byte> buffer = unset_values<std::byte>(padded_count(field) * sizeof(Stored));
   auto* stored = reinterpret_cast<Stored*>(buffer.data());
-  for_each_value(field, [&](std::size_t to, std::size_t from) {
-    stored[to] = Stored(static_cast<Between<Stored>>(values[from]));
+  const int columns = field.extent[0];
+  for_each_row(field, [&](std::size_t to, std::size_t from) {
+    std::ranges::transform(values.subspan(from, columns), stored + to,
+                           [](double value) { return Stored(static_cast<Between<Stored>>(value)); });
+    std::fill(stored + to + columns, stored + to + row_pitch(columns), Stored(0));
   });
   return buffer;
 }
 
 template <class Stored>
 std::vector<double> decode(const Field& field, std::span<const std::byte> buffer) {
-  std::vector<double> values(cell_count(field.extent));
+  std::vector<double> values = unset_values(cell_count(field.extent));
   const auto* stored = reinterpret_cast<const Stored*>(buffer.data());
-  for_each_value(field,
-                 [&](std::size_t from, std::size_t to) { values[to] = static_cast<Between<Stored>>(stored[from]); });
+  for_each_row(field, [&](std::size_t from, std::size_t to) {
+    std::transform(stored + from, stored + from + field.extent[0], &values[to],
+                   [](Stored value) { return static_cast<Between<Stored>>(value); });
+  });
   return values;
 }
 

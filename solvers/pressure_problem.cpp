@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solvers/host_values.hpp"
+
 namespace plumebench {
 namespace {
 
@@ -21,7 +23,7 @@ double power_of_two_below(double value) { return std::ldexp(1.0, std::ilogb(valu
 
 std::vector<double> download_scaled(Backend& backend, const Field& field, double unit) {
   std::vector<double> values = backend.download(field);
-  for (double& value : values) value *= unit;
+  multiply(values, unit);
   return values;
 }
 
@@ -38,11 +40,10 @@ PressureProblem::PressureProblem(Backend& backend, const Operator& op, const Sol
 }
 
 void PressureProblem::set_rhs(std::span<const double> rhs) {
-  double largest = 0;
-  for (const double value : rhs) largest = std::max(largest, std::abs(value));
+  const double largest = largest_magnitude(rhs);
   rhs_unit_ = std::isnormal(largest) ? power_of_two_below(largest) : 1;
-  std::vector<double> stored(rhs.begin(), rhs.end());
-  for (double& value : stored) value /= rhs_unit_;
+  std::vector<double> stored = copy_of(rhs);
+  multiply(stored, 1 / rhs_unit_);
   backend_.upload(solve_fields_.rhs, stored);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solvers/host_values.hpp"
 #include "solvers/sources.hpp"
 
 namespace plumebench {
@@ -11,7 +12,8 @@ namespace {
 /// `source * factor + addend` on another extent, with indices wrapped. That fills a field from one value, and adds or
 /// drops the repeated face of a periodic axis.
 std::vector<double> tiled(const HostField& source, const Int3& extent, double factor, double addend) {
-  std::vector<double> values(cell_count(extent));
+  std::vector<double> values = unset_values(cell_count(extent));
+#pragma omp parallel for collapse(2) if (values.size() >= kParallelValues)
   for (int z = 0; z < extent[2]; ++z) {
     for (int y = 0; y < extent[1]; ++y) {
       const double* from = &source.values[flat_index(source.extent, {0, y % source.extent[1], z % source.extent[2]})];
@@ -41,6 +43,7 @@ void pin(const Velocity& velocity, const Field& field, std::vector<double>& valu
 /// Zeroes what lies in a solid cell. The step itself sees to a staggered component.
 void clear_solids(const Solids& solids, const Velocity& velocity, const Field& field, std::vector<double>& values) {
   if (velocity.staggered && std::ranges::count(velocity.components, field, &Bounded::field) > 0) return;
+#pragma omp parallel for if (values.size() >= kParallelValues)
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (solids.matter[index] != Matter::fluid) values[index] = 0;
   }
@@ -133,7 +136,7 @@ void Simulation::set_state(const FlowState& state, int step_index) {
   for (const auto& [field, unit, zero] : state_fields(copy_)) {
     const auto given = state.find(std::string(field.name));
     if (given == state.end()) {
-      std::vector<double> values(cell_count(field.extent));
+      std::vector<double> values = zero_values(cell_count(field.extent));
       pin(plan_.flow(copy_).velocity, field, values);
       backend_.upload(field, values);
       continue;

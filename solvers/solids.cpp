@@ -18,10 +18,12 @@ Regions regions_of(const Grid& grid, const Solids& solids) {
   std::vector<Regions::Run>& runs = regions.runs;
   std::vector<int> first_run = {0};  // of each row
   for (std::size_t row = 0; row < cell_count(rows); ++row) {
-    for (std::size_t index = row * columns; index < (row + 1) * columns; ++index) {
-      if (solids.matter[index] != Matter::fluid) continue;
-      if (index == row * columns || solids.matter[index - 1] != Matter::fluid) runs.push_back({index});
-      runs.back().end = index + 1;
+    const Matter* matter = solids.matter.data();
+    const Matter* row_end = matter + (row + 1) * columns;
+    for (const Matter* at = row_end - columns; (at = std::find(at, row_end, Matter::fluid)) != row_end;) {
+      const auto begin = static_cast<std::size_t>(at - matter);
+      at = std::find_if(at, row_end, [](Matter one) { return one != Matter::fluid; });
+      runs.push_back({begin, static_cast<std::size_t>(at - matter)});
     }
     first_run.push_back(static_cast<int>(runs.size()));
   }

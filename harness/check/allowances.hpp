@@ -31,12 +31,12 @@ class Sizes {
     const reference::Array& array = values(field);
     return largest_over(array.extent, [&](const Int3& cell) {
       double step = 0;
-      for (int axis = 0; axis < grid.dimensions; ++axis) {
-        for (int direction = cell[axis] == 0 ? -1 : 1; direction <= 1; direction += 2) {
-          step =
-              std::max(step, std::abs(reference::neighbour(grid, ghosts, array, cell, axis, direction) - array[cell]));
-        }
-      }
+      reference::for_each_axis(grid, [&](int axis) {
+        const auto towards = [&](int direction) {
+          return std::abs(reference::neighbour(grid, ghosts, array, cell, axis, direction) - array[cell]);
+        };
+        step = std::max({step, towards(1), cell[axis] == 0 ? towards(-1) : 0});
+      });
       return step;
     });
   }
@@ -46,14 +46,19 @@ class Sizes {
     double largest = 0;
 #pragma omp parallel for collapse(2) reduction(max : largest) if (cell_count(extent) >= reference::kParallelCells)
     for (int z = 0; z < extent[2]; ++z) {
-      for (int y = 0; y < extent[1]; ++y) {
-        for (int x = 0; x < extent[0]; ++x) largest = std::max(largest, value(Int3{x, y, z}));
-      }
+      for (int y = 0; y < extent[1]; ++y) largest = std::max(largest, largest_in_row(extent[0], y, z, value));
     }
     return largest;
   }
 
  private:
+  template <class Value>
+  [[gnu::flatten]] static double largest_in_row(int count, int y, int z, const Value& value) {
+    double largest = 0;
+    for (int x = 0; x < count; ++x) largest = std::max(largest, value(Int3{x, y, z}));
+    return largest;
+  }
+
   Mirror& mirror_;
   std::map<int, double> largest_;
 };

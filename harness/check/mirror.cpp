@@ -1,8 +1,5 @@
 #include "harness/check/mirror.hpp"
 
-#include <cmath>
-#include <limits>
-
 #include "reference/passes.hpp"
 
 namespace plumebench::harness {
@@ -48,15 +45,6 @@ bool Mirror::is_current(const Field& field) const { return held_.contains(field.
 void Mirror::run(const Pass& pass) {
   for (const Field& field : access_of(pass).writes) edit(field);
   std::visit([this](const auto& concrete) { reference::run(memory_, concrete); }, pass);
-}
-
-double largest_magnitude(std::span<const double> values) {
-  double largest = 0;
-#pragma omp parallel for reduction(max : largest) if (values.size() >= reference::kParallelCells)
-  for (const double value : values) {
-    largest = std::max(largest, std::isnan(value) ? std::numeric_limits<double>::infinity() : std::abs(value));
-  }
-  return largest;
 }
 
 }  // namespace plumebench::harness

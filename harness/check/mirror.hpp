@@ -45,9 +45,6 @@ class Mirror {
   std::map<int, Held> held_;
 };
 
-/// The largest magnitude, or infinity if any value is not finite.
-double largest_magnitude(std::span<const double> values);
-
 inline bool contains(const std::vector<Field>& fields, const Field& field) {
   return std::ranges::find(fields, field) != fields.end();
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "harness/check/allowances.hpp"
+#include "reference/faces.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -68,9 +69,8 @@ double largest_terms(const Network& network, const Field& field, const Sizes& si
   return Sizes::largest_over(x.extent, [&](const Int3& node) {
     const auto code = static_cast<int>(codes[node]);
     double terms = (node_code::leak(code) + network.shift) * std::abs(x[node]);
-    for (int side = 0; side < kSides; ++side) {
-      if ((code >> side & 1) != 0) terms += std::abs(x[network.grid.across(node, side).value_or(node)] - x[node]);
-    }
+    reference::for_each_face(network.grid, code, node,
+                             [&](const Int3& other) { terms += std::abs(x[other] - x[node]); });
     return terms;
   });
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "harness/check/allowances.hpp"
 #include "reference/residual.hpp"
@@ -16,8 +15,10 @@ namespace {
 constexpr double kTransforms = 16 * kEpsilon;
 
 double root_mean_square(const std::vector<double>& values) {
-  return std::sqrt(std::transform_reduce(values.begin(), values.end(), values.begin(), 0.0) /
-                   static_cast<double>(values.size()));
+  double squares = 0;
+#pragma omp parallel for reduction(+ : squares) if (values.size() >= kParallelValues)
+  for (const double value : values) squares += value * value;
+  return std::sqrt(squares / static_cast<double>(values.size()));
 }
 
 }  // namespace
@@ -25,9 +26,9 @@ double root_mean_square(const std::vector<double>& values) {
 std::string judge_residual(Mirror& mirror, const Spectral& pass, GateResult& result) {
   const Operator& op = pass.system.level.op;
   mirror.outdate(pass.x);
-  SolvedSystem system{op, mirror[pass.system.rhs].values, mirror.fetch(pass.x).values,
+  SolvedSystem system{op, copy_of(mirror[pass.system.rhs].values), copy_of(mirror.fetch(pass.x).values),
                       std::sqrt(static_cast<double>(cell_count(op.grid.cells)))};
-  for (double& value : system.rhs) value *= pass.system.rhs_scale;
+  multiply(system.rhs, pass.system.rhs_scale);
 
   // All in root mean squares. An error in `x` grows in the residual by at most the largest eigenvalue.
   const double gain = 4 * op.grid.dimensions + op.shift;

@@ -48,11 +48,12 @@ Measurement Bench::guarded(const Case& c, const std::function<Measurement()>& wo
 }
 
 void require_host_room(const Devices& devices, const Case& c, std::size_t copies, std::size_t fields) {
-  malloc_trim(0);  // what earlier cases freed must count as available
   const std::size_t value_bytes = c.target.api == Api::cpu ? sizeof(double) : sizeof(float);
   const std::size_t on_host = devices.is_gpu(c.target.api) ? 0 : fields * value_bytes;
-  require_memory(cell_count(c.scenario.cells) * (copies * sizeof(double) + on_host), available_host_memory(),
-                 "host memory");
+  const std::size_t needed = cell_count(c.scenario.cells) * (copies * sizeof(double) + on_host);
+  // What earlier cases freed must count as available. While there is plenty, it is kept, and not paged in again.
+  if (needed > available_host_memory() / 2) malloc_trim(0);
+  require_memory(needed, available_host_memory(), "host memory");
 }
 
 GateResult pass_gate(Backend& backend, const Program& program, const Target& target) {

@@ -62,8 +62,8 @@ ProjectionError projection_error(const Scenario& scenario, const FlowState& befo
     backend->prepare(Divergence{velocity, {pressure, ghosts}, system.rhs, squares})();
     return backend->download(squares)[0];
   };
-  std::vector<double> pressure = after.at("pressure").values;
-  for (double& value : pressure) value *= scenario.dt / scenario.cell_size;
+  std::vector<double> pressure = copy_of(after.at("pressure").values);
+  multiply(pressure, scenario.dt / scenario.cell_size);
   backend->upload(guess, std::exchange(pressure, {}));
   const double divergence_after = divergence_squares(after, {});
   const double divergence_before = divergence_squares(before, guess);

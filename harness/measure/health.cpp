@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solvers/host_values.hpp"
+
 namespace plumebench::harness {
 namespace {
 
@@ -15,18 +17,11 @@ constexpr double kMostCrossings = 100;
 template <class Test>
 std::size_t first_index(std::size_t count, const Test& test) {
   std::size_t first = count;
-#pragma omp parallel for reduction(min : first) if (count > 65536)
+#pragma omp parallel for reduction(min : first) if (count >= kParallelValues)
   for (std::size_t index = 0; index < count; ++index) {
     if (test(index)) first = std::min(first, index);
   }
   return first;
-}
-
-double largest_magnitude(std::span<const double> values) {
-  double largest = 0;
-#pragma omp parallel for reduction(max : largest) if (values.size() > 65536)
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  return largest;
 }
 
 std::string describe(std::string_view name, std::span<const double> values, const Grid& grid, std::size_t index) {

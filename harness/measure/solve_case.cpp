@@ -10,6 +10,7 @@
 #include "harness/measure/stopwatch.hpp"
 #include "harness/scenario/geometry.hpp"
 #include "reference/residual.hpp"
+#include "solvers/host_values.hpp"
 #include "solvers/obstacles.hpp"
 
 namespace plumebench::harness {
@@ -24,7 +25,7 @@ std::string workload_of(const Case& c) { return c.scenario.name + "/" + c.hash; 
 bool Bench::holds_rhs(const Case& c) const { return rhs_.workload == workload_of(c) && rhs_.cells == c.scenario.cells; }
 
 void Bench::prepare_rhs(const Case& c, const Operator& op) {
-  RightHandSide rhs{workload_of(c), op.grid.cells, c.rhs ? c.rhs->values : noise(cell_count(op.grid.cells))};
+  RightHandSide rhs{workload_of(c), op.grid.cells, c.rhs ? copy_of(c.rhs->values) : noise(cell_count(op.grid.cells))};
   if (op.solids) {
     clear_solid_cells(*op.solids, rhs.values);
     rhs.geometry = {rhs.values.size() - std::ranges::count(op.solids->matter, Matter::fluid),
@@ -65,7 +66,7 @@ Measurement Bench::measure_solve(const Case& c, const BenchOptions& options) {
     if (api != Api::cpu) require_same(what, "pressure", problem.result().x, pressure, op.grid);
   };
   if (api != Api::cpu) {
-    pressure = first.x;
+    pressure = copy_of(first.x);
     result.gate = pass_gate(*backend, problem.program(), c.target);
   }
   require_finite("after the solve", "pressure", first.x, op.grid);

@@ -8,6 +8,7 @@
 #include "harness/measure/health.hpp"
 #include "harness/measure/stages.hpp"
 #include "harness/measure/stopwatch.hpp"
+#include "solvers/host_values.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -42,8 +43,8 @@ FlowState check_projection(Simulation& simulation, Measurement& result) {
   SolvedSystem system = simulation.pressure_result();
   // The flow keeps the pressure of `reflection`'s midpoint. The last projection's own was solved for from zero.
   const bool reflects = scenario.integrator == Integrator::reflection;
-  std::vector<double> last_pressure = reflects ? system.x : std::vector<double>{};
-  for (double& value : last_pressure) value *= scenario.cell_size / scenario.dt;
+  std::vector<double> last_pressure = reflects ? copy_of(system.x) : std::vector<double>{};
+  multiply(last_pressure, scenario.cell_size / scenario.dt);
   judge_solve(scenario.solver, simulation.pressure_progress(), std::move(system), result);
   if (reflects) after.at("pressure").values.swap(last_pressure);
   const ProjectionError error = projection_error(scenario, before, after);

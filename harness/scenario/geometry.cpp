@@ -7,6 +7,7 @@
 
 #include "harness/scenario/input.hpp"
 #include "harness/scenario/names.hpp"
+#include "solvers/host_values.hpp"
 #include "solvers/memory.hpp"
 #include "solvers/obstacles.hpp"
 
@@ -48,6 +49,7 @@ HostField field_of(const Solids& solids) {
 }
 
 void clear_solid_cells(const Solids& solids, std::span<double> values) {
+#pragma omp parallel for if (values.size() >= kParallelValues)
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (solids.matter[index] != Matter::fluid) values[index] = 0;
   }

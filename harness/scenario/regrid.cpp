@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "harness/scenario/input.hpp"
+#include "solvers/host_values.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -82,7 +83,7 @@ HostField resampled(const HostField& field, const Int3& cells, const Int3& new_c
     return low + tap.weight * (value(tap.high) - low);
   };
 
-  HostField result{new_extent, std::vector<double>(cell_count(new_extent))};
+  HostField result{new_extent, unset_values(cell_count(new_extent))};
 #pragma omp parallel for collapse(2)
   for (int z = 0; z < new_extent[2]; ++z) {
     for (int y = 0; y < new_extent[1]; ++y) {
