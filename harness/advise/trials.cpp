@@ -20,7 +20,9 @@ constexpr int kConfirmingSamples = 2;
 class BenchProbe final : public Probe {
  public:
   BenchProbe(const Candidates& candidates, const Goal& goal, const Devices& devices, double time_limit_s)
-      : candidates_(candidates), goal_(goal), devices_(devices), time_limit_s_(time_limit_s) {}
+      : candidates_(candidates), goal_(goal), devices_(devices), time_limit_s_(time_limit_s) {
+    bench_.keep_released_flows();
+  }
 
   double time_ms(const Candidate& candidate) override {
     if (!times_.contains(candidate)) {

@@ -29,6 +29,7 @@ class Bench {
   Measurement sample(const Case& c);
 
   FlowCache& flows() { return flows_.cache(); }
+  void keep_released_flows() { flows_.keep_released(); }
 
  private:
   struct RightHandSide {

@@ -9,6 +9,7 @@
 #include "harness/measure/health.hpp"
 #include "harness/scenario/geometry.hpp"
 #include "harness/scenario/regrid.hpp"
+#include "solvers/memory.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -16,6 +17,12 @@ namespace {
 // In cells times steps, each a few seconds of work.
 constexpr double kReferenceBudget = 1 << 24;
 constexpr double kGpuBudget = 4e9;
+/// Of a scenario's steps, the most that are taken on the real grid after a coarser one.
+constexpr double kLastShare = 0.125;
+
+std::size_t bytes_of(const CachedFlow& cached) {
+  return cached.flow.size() * cell_count(cached.key.cells) * sizeof(double);
+}
 
 double work_of(const Scenario& scenario) { return static_cast<double>(cell_count(scenario.cells)) * scenario.steps; }
 
@@ -94,23 +101,42 @@ FlowState DevelopedFlows::from_coarse(const ScenarioFile& file, const Scenario& 
   const Scenario coarse = with_channels_open(cheap, fine);
   // The last eighth of the scenario if it can be afforded, and in any case two steps.
   const double budget = api == Api::cpu ? kReferenceBudget / 4 : kGpuBudget;
-  const double share = std::min(0.125, budget / work_of(fine));
+  const double share = std::min(kLastShare, budget / work_of(fine));
   const int first_step = std::max(fine.steps - std::max(static_cast<int>(share * fine.steps), 2), 0);
   const int coarse_step = static_cast<int>(std::lround(first_step * fine.dt / coarse.dt));
   const auto finish = [&](const FlowState& start) {
     return run_on(devices_, api, fine, resampled(start, coarse.cells, fine), first_step, fine.steps, progress);
   };
-  if (std::exchange(cache_.coarse_step, coarse_step) != coarse_step) cache_.coarse = {};
   if (api != Api::cpu && coarse.cells != cheap.cells) {  // more than the reference can afford
     return finish(run_on(devices_, api, coarse, initial_flow(file, coarse), 0, coarse_step, progress));
   }
-  const FlowState& start = cache_.coarse.get({&file, coarse.cells, coarse.layout}, [&] {
-    return run_on(devices_, Api::cpu, coarse, initial_flow(file, coarse), 0, coarse_step, progress);
+  // Every grid takes over within the last eighth, so all share the steps before it.
+  const int shared_step = std::min(coarse_step, static_cast<int>(coarse.steps * (1 - kLastShare)));
+  if (std::exchange(cache_.coarse_step, shared_step) != shared_step) cache_.coarse = {};
+  const FlowState& shared = cache_.coarse.get({&file, coarse.cells, coarse.layout}, [&] {
+    return run_on(devices_, Api::cpu, coarse, initial_flow(file, coarse), 0, shared_step, progress);
   });
-  return finish(start);
+  if (shared_step == coarse_step) return finish(shared);
+  return finish(run_on(devices_, Api::cpu, coarse, shared, shared_step, coarse_step, progress));
+}
+
+void DevelopedFlows::release() {
+  CachedFlow last = std::exchange(cache_.fine, {});
+  if (!keeps_released_ || last.key.file == nullptr) return;
+  released_.push_back(std::move(last));
+  std::size_t bytes = 0;
+  for (const CachedFlow& kept : released_) bytes += bytes_of(kept);
+  for (const std::size_t room = available_host_memory() / 8; bytes > room; released_.erase(released_.begin())) {
+    bytes -= bytes_of(released_.front());
+  }
 }
 
 const FlowState& DevelopedFlows::at_end(const Case& c, const ProgressLine& progress) {
+  if (!holds(c)) release();
+  if (const auto kept = std::ranges::find(released_, FlowKey::of(c), &CachedFlow::key); kept != released_.end()) {
+    cache_.fine = std::move(*kept);
+    released_.erase(kept);
+  }
   const ScenarioFile& file = *c.file;
   return cache_.fine.get(FlowKey::of(c), [&] {
     const Scenario fine = neutral(c);

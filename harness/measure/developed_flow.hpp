@@ -54,7 +54,10 @@ class DevelopedFlows {
   explicit DevelopedFlows(const Devices& devices) : devices_(devices) {}
 
   [[nodiscard]] bool holds(const Case& c) const { return cache_.fine.key == FlowKey::of(c); }
-  void release() { cache_.fine = {}; }
+  /// Makes room for another flow.
+  void release();
+  /// For a search, which comes back to its grids: released flows are kept, in an eighth of the host's free memory.
+  void keep_released() { keeps_released_ = true; }
   FlowCache& cache() { return cache_; }
   /// Valid until the next call. Throws CheckFailed if the scenario blows up.
   const FlowState& at_end(const Case& c, const ProgressLine& progress);
@@ -65,6 +68,8 @@ class DevelopedFlows {
 
   const Devices& devices_;
   FlowCache cache_;
+  bool keeps_released_ = false;
+  std::vector<CachedFlow> released_;  // the oldest first
 };
 
 }  // namespace plumebench::harness
