@@ -128,7 +128,8 @@ def measure(work, name, options):
     file = file_of(work, name, options.folder)
     file.unlink(missing_ok=True)
     if isinstance(work, dict):
-        work = [*arguments_of(work), *(["--workers", options.workers] if options.workers else []), "-o", file]
+        studies = ["--no-studies"] if "layout" in work else []  # no row reads them
+        work = [*arguments_of(work), *studies, *(["--workers", options.workers] if options.workers else []), "-o", file]
     with tempfile.TemporaryDirectory() as scratch:
         start = time.perf_counter()
         result = subprocess.run([options.program, *work], cwd=scratch, stdout=subprocess.DEVNULL, check=False)
