@@ -10,8 +10,9 @@ namespace plumebench::cuda {
 DEVICE Coefficients uniform_line() { return {1, 1, 2, 0.5F}; }
 DEVICE Interpolation uniform_interpolation() { return {0.75F, 0.25F}; }
 
-/// A plain weighted sum is half the work of differences, and good enough for all but a pass's last sweep.
-enum class Form { weighted_sum, differences };
+/// A plain weighted sum is half the work of differences, and good enough for all but a pass's last sweep. Where the
+/// divisor is the diagonal, a cell's own value cancels, and the neighbours' sum alone will do.
+enum class Form { neighbours, weighted_sum, differences };
 
 /// Takes one axis's couplings off a residual. A weighted sum leaves the cell's own value to the caller.
 template <Form F>

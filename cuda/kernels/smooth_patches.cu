@@ -1,6 +1,6 @@
 // Smooth in 2D: correction, any number of red-black sweeps, restriction and norms in one trip through memory. Two
 // values a cell are read and one is written. A patch far from the sides takes its coefficients as constants, and
-// must round just as the others do: a residual at its edge is of its own copy of a neighbour's values.
+// must round just as the others do if it takes a residual: one at its edge is of its own copy of a neighbour's values.
 #include "cuda/kernels/smooth.cuh"
 
 namespace plumebench::cuda {
@@ -32,16 +32,12 @@ class Patch {
     load();
     if (job_.correction) correct();
     prefetch_later_patch(job_.tiles, Rows, job_.rhs, job_.from);
-    const int rough_sweeps = job_.sweeps - (job_.residual ? 1 : 0);
-#pragma unroll 1
-    for (int sweep = 0; sweep < rough_sweeps; ++sweep) {
-      relax<Form::weighted_sum, 0>();
-      relax<Form::weighted_sum, 1>();
+    if (Uniform && job_.inverse_weight == 1 && !job_.residual) {
+      sweep<Form::neighbours>(job_.sweeps);
+    } else {
+      sweep<Form::weighted_sum>(job_.sweeps - (job_.residual ? 1 : 0));
     }
-    if (job_.residual) {
-      relax<Form::differences, 0>();
-      relax<Form::differences, 1>();
-    }
+    if (job_.residual) sweep<Form::differences>(1);
 
     float rhs_squares = 0;
 #pragma unroll
@@ -132,18 +128,26 @@ class Patch {
         const float down = row < Rows - 1 ? x_[min(row + 1, Rows - 1)][i] : k == 0 ? below.x : below.y;
         const Coefficients& column = columns_[i];
         const float diagonal = job_.level.shift + (column.low + column.high) + (line.low + line.high);
-        float residual = fmaf(F == Form::differences ? job_.level.shift : diagonal, self, b_[row][i]);
+        float residual = b_[row][i];
+        if (F != Form::neighbours)
+          residual = fmaf(F == Form::differences ? job_.level.shift : diagonal, self, residual);
         residual = less_neighbours<F>(less_neighbours<F>(residual, column, west, self, east), line, up, self, down);
         use(row, i, line, residual);
       }
     }
   }
 
-  template <Form F, int Colour>
-  DEVICE void relax() {
-    each_residual<F, Colour>([&](int row, int i, const Coefficients& line, float residual) {
-      x_[row][i] = fmaf(-reciprocal(columns_[i].divisor + line.divisor), residual, x_[row][i]);
-    });
+  template <Form F>
+  DEVICE void sweep(int count) {
+    const auto relax = [&](int row, int i, const Coefficients& line, float residual) {
+      const float own = F == Form::neighbours ? 0 : x_[row][i];
+      x_[row][i] = fmaf(-reciprocal(columns_[i].divisor + line.divisor), residual, own);
+    };
+#pragma unroll 1
+    for (int done = 0; done < count; ++done) {
+      each_residual<F, 0>(relax);
+      each_residual<F, 1>(relax);
+    }
   }
 
   /// Gives the sum of the thread's squared residuals.
