@@ -41,10 +41,7 @@ class Chain {
  public:
   Chain(Device& device, Backend& backend, cudaGraph_t graph) : device_(device), backend_(backend), graph_(graph) {}
 
-  void add(const Pass& pass, const bool* condition = nullptr) {
-    for (const Field& field : access_of(pass).writes) flat_ = flat_ && field.extent[2] == 1;
-    enqueue(backend_.prepare(pass), condition);
-  }
+  void add(const Pass& pass, const bool* condition = nullptr) { enqueue(backend_.prepare(pass), condition); }
 
   void add(const Loop& loop) {
     LoopState* state = device_.memory.loop(loop.residual_squares);
@@ -70,8 +67,8 @@ class Chain {
     check(cudaStreamBeginCaptureToGraph(stream, graph_, last_.data(), nullptr, last_.size(),
                                         cudaStreamCaptureModeThreadLocal),
           "starting a graph");
-    // Overlapping saves the short kernels of 2D a tenth of their time, and costs those of 3D a twentieth.
-    device_.overlaps_launches = flat_ && device_attribute(cudaDevAttrComputeCapabilityMajor) >= 9;
+
+    device_.overlaps_launches = device_attribute(cudaDevAttrComputeCapabilityMajor) >= 9;
     device_.follows_kernel = false;
     for (const Launch& launch : std::exchange(waiting_, {})) launch();
     device_.overlaps_launches = false;
@@ -125,7 +122,6 @@ class Chain {
   cudaGraph_t graph_;
   std::vector<cudaGraphNode_t> last_;
   std::vector<Launch> waiting_;
-  bool flat_ = true;
 };
 
 }  // namespace

@@ -138,8 +138,14 @@ Launch prepare(Device& device, const Transform& pass) {
                         .batch_stride = pass.axis == 2 ? pitch : pitch * ny};
   const dim3 blocks(ceil_div(product.rows, kTile), ceil_div(pitch, kTile), along_x ? 1 : pass.axis == 1 ? nz : ny);
   const std::size_t shared_bytes = (2 * ceil_div(product.terms, kTile) * kTile + 4) * kTile * sizeof(float);
-  return launch_of(device, along_x ? multiply<true> : multiply<false>,
-                   {blocks, dim3(kTile / 4, kTile / 2), shared_bytes}, product);
+  Launch launch = launch_of(device, along_x ? multiply<true> : multiply<false>,
+                            {blocks, dim3(kTile / 4, kTile / 2), shared_bytes}, product);
+  if (nz == 1) return launch;
+  // In 3D each takes about 1 µs longer if it overlaps the one before.
+  return [&device, launch = std::move(launch)] {
+    device.follows_kernel = false;
+    launch();
+  };
 }
 
 }  // namespace plumebench::cuda
