@@ -4,27 +4,56 @@
 namespace plumebench::cuda {
 namespace {
 
+/// Textures are laid out in blocks, so threads that use them are too.
+template <int N, class Work>
+__global__ void __launch_bounds__(kCellThreads)
+    each_run_in_blocks(const __grid_constant__ CellJob<Work> job, Turn turn) {
+  const At<N> at{{N * static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x),
+                  static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
+                  static_cast<int>(blockIdx.z * blockDim.z + threadIdx.z)}};
+  if (turn.await() && at.within(job.end)) job.work(at);
+}
+
+template <int N, class Work>
+Launch over_blocks(Device& device, const Work& work, const Int3& end) {
+  const int planes = end[2] > 1 ? 4 : 1;
+  const dim3 threads(kWarp / N, kCellThreads * N / (kWarp * planes), planes);
+  const dim3 blocks(ceil_div(end[0], N * threads.x), ceil_div(end[1], threads.y), ceil_div(end[2], threads.z));
+  return launch_of(device, each_run_in_blocks<N, Work>, {blocks, threads}, CellJob<Work>{.work = work, .end = end});
+}
+
 /// Copies the fields into their textures.
-template <int Dim, class T>
+template <class V>
 struct FillTextures {
-  static constexpr int kMost = Dim + kMaxScalars;
+  using T = typename V::Value;
+  static constexpr int kMost = V::kDim + kMaxScalars;
 
   std::array<View<T>, kMost> fields;
   std::array<cudaSurfaceObject_t, kMost> surfaces;
 
-  DEVICE void operator()(const At<1>& at) const {
-    Bits<T> values[kMost];
+  template <class Value>
+  DEVICE void write(int field, const Value& value, const Int3& cell) const {
+    const int byte = cell[0] * sizeof(T);
+    V::kDim == 2 ? surf2Dwrite(value, surfaces[field], byte, cell[1])
+                 : surf3Dwrite(value, surfaces[field], byte, cell[1], cell[2]);
+  }
+
+  DEVICE void operator()(const At<4>& at) const {
+    using Whole = std::conditional_t<sizeof(T) == 2, uint2, uint4>;
+    Whole quads[kMost];
 #pragma unroll
     for (int i = 0; i < kMost; ++i) {
       if (at.within(fields[i].extent))
-        values[i] = reinterpret_cast<const Bits<T>*>(fields[i].data)[fields[i].index(at.cell)];
+        quads[i] = *reinterpret_cast<const Whole*>(fields[i].data + fields[i].index(at.cell));
     }
 #pragma unroll
     for (int i = 0; i < kMost; ++i) {
       if (!at.within(fields[i].extent)) continue;
-      const int byte = at[0] * sizeof(T);
-      Dim == 2 ? surf2Dwrite(values[i], surfaces[i], byte, at[1])
-               : surf3Dwrite(values[i], surfaces[i], byte, at[1], at[2]);
+      const int left = fields[i].extent[0] - at[0];
+      if (left >= 4) write(i, quads[i], at.cell);
+#pragma unroll
+      for (int k = 0; k < 3 && left < 4 && k < left; ++k)
+        write(i, reinterpret_cast<const Bits<T>*>(&quads[i])[k], {at[0] + k, at[1], at[2]});
     }
   }
 };
@@ -32,14 +61,14 @@ struct FillTextures {
 template <bool Midpoint, class V>
 Launch prepare_with_textures(Device& device, const Advect& pass, const V& velocity) {
   const Carry<V, TextureSampler<V::kDim, typename V::Value>, Midpoint> work(device, pass, velocity);
-  const Launch carry = over_runs<1>(device, work, velocity.samples());
-  FillTextures<V::kDim, typename V::Value> fill{};
+  const Launch carry = over_blocks<1>(device, work, velocity.samples());
+  FillTextures<V> fill{};
   int slot = 0;
   for (const Field& field : access_of(pass).reads) {
     fill.fields[slot] = {device, field};
     fill.surfaces[slot++] = device.textures.at(field.name).writer();
   }
-  return [carry, fill_textures = over_runs<1>(device, fill, velocity.samples()), &device] {
+  return [carry, fill_textures = over_blocks<4>(device, fill, velocity.samples()), &device] {
     fill_textures();
     device.follows_kernel = false;  // only a kernel's end is sure to make surface writes visible to textures
     carry();
