@@ -30,7 +30,8 @@ vec4 gain[STAGES + 1][ROWS];
 vec2 restricted = vec2(0);
 float sum = 0;  // the product on the way up, and otherwise the right-hand side's squares
 
-// The plane that is on its way from memory.
+// The plane that is on its way from memory. Nothing is done to it before it is needed, since that would wait for it.
+bool next_present[ROWS];
 uvec2 next_codes[ROWS];
 vec4 next_b[ROWS];
 vec4 next_x[ROWS];
@@ -44,7 +45,8 @@ void fetch(int plane) {
     bool present = inside(cell, cells) && place.in_tile.y < tile_threads.y;
     if (!present) cell = ivec3(0);
     int quad = index_in(INPUT_SHAPE[RHS], cell) >> 2;
-    next_codes[row] = present ? code_quads[quad] : uvec2(0);
+    next_present[row] = present;
+    next_codes[row] = code_quads[quad];
     next_b[row] = rhs_quads[quad];
 #ifdef FROM
     next_x[row] = from_quads[quad];
@@ -65,7 +67,7 @@ void arrive(int parity) {
       gain[age][row] = gain[age - 1][row];
     }
     ivec4 codes = four_codes(next_codes[row]);
-    bvec4 counts = notEqual(codes & ACTIVE, ivec4(0));
+    bvec4 counts = notEqual(codes & (next_present[row] ? ACTIVE : 0), ivec4(0));
     gain[0][row] = mix(vec4(0), weight / (vec4(CODED_DIVISOR(codes)) + shift), counts);
     b[0][row] = mix(vec4(0), rhs_scale * next_b[row], counts);
 #ifdef FROM
