@@ -6,6 +6,7 @@
 #include "harness/measure/flow_analysis.hpp"
 #include "harness/pictures/painter.hpp"
 #include "harness/scenario/geometry.hpp"
+#include "solvers/host_values.hpp"
 #include "solvers/obstacles.hpp"
 
 namespace plumebench::harness {
@@ -45,7 +46,7 @@ void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, co
 void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const FlowState& flow) {
   FlowState scalars = derived_fields(scenario, flow);
   for (const auto& [name, field] : flow) {
-    if (name != "u" && name != "v" && name != "w") scalars[name] = field;
+    if (name != "u" && name != "v" && name != "w") scalars[name] = {field.extent, copy_of(field.values)};
   }
   write_vti(path, scenario, scalars, centred_velocity(scenario, flow));
 }

@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "harness/files/output.hpp"
+#include "solvers/host_values.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -26,10 +27,12 @@ void write_block(std::ostream& file, std::span<const double> values) {
 
 /// VTK's vectors have three components in 2D as well.
 std::vector<double> interleaved(std::span<const HostField> components) {
-  std::vector<double> vectors(3 * components[0].values.size());
-  for (std::size_t axis = 0; axis < components.size(); ++axis) {
-    const std::vector<double>& values = components[axis].values;
-    for (std::size_t cell = 0; cell < values.size(); ++cell) vectors[3 * cell + axis] = values[cell];
+  std::vector<double> vectors = unset_values(3 * components[0].values.size());
+#pragma omp parallel for if (vectors.size() >= kParallelValues)
+  for (std::size_t cell = 0; cell < components[0].values.size(); ++cell) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      vectors[3 * cell + axis] = axis < components.size() ? components[axis].values[cell] : 0;
+    }
   }
   return vectors;
 }

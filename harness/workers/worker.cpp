@@ -11,6 +11,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "solvers/host_values.hpp"
+
 namespace plumebench::harness {
 namespace {
 
@@ -24,7 +26,11 @@ template <class Container>
 void move_size(Container& container, const Move& move) {
   std::size_t size = container.size();
   move(&size, sizeof size);
-  container.resize(size);
+  if constexpr (std::is_same_v<Container, std::vector<double>>) {
+    if (size != container.size()) container = unset_values(size);
+  } else {
+    container.resize(size);
+  }
 }
 
 template <class Container>
