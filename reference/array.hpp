@@ -32,6 +32,12 @@ struct Array {
 class Memory {
  public:
   void allocate(const Field& field) { arrays_.insert_or_assign(field.id, Array(field.extent)); }
+  /// Exchanges the field's values, if it has any, with the caller's.
+  void exchange(const Field& field, std::vector<double>& values) {
+    Array& array = arrays_[field.id];
+    array.extent = field.extent;
+    array.values.swap(values);
+  }
   void release(const Field& field) { arrays_.erase(field.id); }
   Array& operator[](const Field& field) { return arrays_.at(field.id); }
   /// Null for an absent field.

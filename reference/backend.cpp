@@ -10,6 +10,8 @@ namespace {
 
 class ReferenceBackend final : public Backend {
  public:
+  explicit ReferenceBackend(std::shared_ptr<Memory> memory) : memory_(std::move(memory)) {}
+
   void allocate(std::span<const Field> fields) override {
     std::size_t values = 0;
     std::size_t largest = 0;
@@ -19,15 +21,17 @@ class ReferenceBackend final : public Backend {
     }
     // A pass may take one temporary.
     require_memory((values + largest) * sizeof(double), available_host_memory(), "host memory");
-    for (const Field& field : fields) memory_.allocate(field);
+    for (const Field& field : fields) memory_->allocate(field);
   }
 
-  void upload(const Field& field, std::span<const double> values) override { memory_[field].values = copy_of(values); }
+  void upload(const Field& field, std::span<const double> values) override {
+    (*memory_)[field].values = copy_of(values);
+  }
 
-  std::vector<double> download(const Field& field) override { return copy_of(memory_[field].values); }
+  std::vector<double> download(const Field& field) override { return copy_of((*memory_)[field].values); }
 
   Launch prepare(const Pass& pass) override {
-    return [this, pass] { std::visit([this](const auto& concrete) { run(memory_, concrete); }, pass); };
+    return [this, pass] { std::visit([this](const auto& concrete) { run(*memory_, concrete); }, pass); };
   }
 
   [[nodiscard]] double stored_epsilon(Format /*format*/) const override { return 0x1p-52; }
@@ -39,11 +43,15 @@ class ReferenceBackend final : public Backend {
   }
 
  private:
-  Memory memory_;
+  std::shared_ptr<Memory> memory_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend() { return std::make_unique<ReferenceBackend>(); }
+std::unique_ptr<Backend> make_backend() { return make_backend(std::make_shared<Memory>()); }
+
+std::unique_ptr<Backend> make_backend(std::shared_ptr<Memory> memory) {
+  return std::make_unique<ReferenceBackend>(std::move(memory));
+}
 
 }  // namespace plumebench::reference

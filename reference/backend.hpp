@@ -11,4 +11,8 @@ namespace plumebench::reference {
 /// a GPU's pass can be replayed on it.
 std::unique_ptr<Backend> make_backend();
 
+class Memory;
+/// The same on fields that the caller can reach without a copy.
+std::unique_ptr<Backend> make_backend(std::shared_ptr<Memory> memory);
+
 }  // namespace plumebench::reference

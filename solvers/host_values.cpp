@@ -1,15 +1,19 @@
 #include "solvers/host_values.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cmath>
 #include <memory>
 
+#include "solvers/memory.hpp"
+
 namespace plumebench {
 
-void prefer_huge_pages(void* block, std::size_t bytes) {
+void prepare_block(void* block, std::size_t bytes) {
   constexpr std::size_t kHugePage = 2 << 20;
+  if (bytes >= 32 * kHugePage && available_host_memory() < 4 * bytes) malloc_trim(0);
   if (std::align(kHugePage, kHugePage, block, bytes) != nullptr)
     madvise(block, bytes - bytes % kHugePage, MADV_HUGEPAGE);
 }

@@ -10,8 +10,9 @@ namespace plumebench {
 /// Under this many values, starting threads costs more than a simple loop over them.
 constexpr std::size_t kParallelValues = 1 << 16;
 
-/// A hint, which cuts the page faults of a large block that has not been touched.
-void prefer_huge_pages(void* block, std::size_t bytes);
+/// For a block that is about to be filled: asks for huge pages, which cut the faults, and if memory is short gives the
+/// system what the allocator has kept from earlier blocks.
+void prepare_block(void* block, std::size_t bytes);
 
 /// With any contents, for a caller that overwrites them all.
 template <class Value = double>
@@ -19,7 +20,7 @@ std::vector<Value> unset_values(std::size_t count) {
   static_assert(std::is_trivial_v<Value>);
   std::vector<Value> values;
   values.reserve(count);
-  prefer_huge_pages(values.data(), count * sizeof(Value));
+  prepare_block(values.data(), count * sizeof(Value));
   // No member of a vector grows it without writing. This comes to a `memmove` onto itself, which touches nothing.
   values.assign(values.data(), values.data() + count);
   return values;

@@ -19,9 +19,7 @@ const reference::Array& Mirror::fetch(const Field& field) {
 }
 
 void Mirror::adopt(const Field& field, std::vector<double> values) {
-  memory_.allocate({.id = field.id});  // empty, since the values are moved in
-  memory_[field].extent = field.extent;
-  memory_[field].values = std::move(values);
+  memory_.exchange(field, values);
   held_[field.id] = {field, true};
 }
 

@@ -16,11 +16,14 @@ struct BenchOptions {
   bool drift = false;
 };
 
+/// The gate's copies of a step on a larger grid would take over 100 GiB of the host's memory.
+constexpr std::size_t kMostGatedCells = std::size_t{1} << 29;
+
 /// Keeps what consecutive cases share: the developed flow, or the right-hand side.
 class Bench {
  public:
-  Bench(const Devices& devices, const ProgressLine& progress)
-      : devices_(devices), progress_(progress), flows_(devices) {}
+  Bench(const Devices& devices, const ProgressLine& progress, std::size_t most_gated_cells = kMostGatedCells)
+      : devices_(devices), progress_(progress), flows_(devices), most_gated_cells_(most_gated_cells) {}
 
   /// A case that fails, does not fit or cannot be done comes back with that status and the reason.
   Measurement measure(const Case& c, const BenchOptions& options);
@@ -42,8 +45,11 @@ class Bench {
   };
 
   Measurement guarded(const Case& c, const std::function<Measurement()>& work) const;
+  /// A step's case on the grid where its flow is developed and its kernels are gated: its own, unless that is too
+  /// large.
+  [[nodiscard]] Case gated_twin(const Case& c) const;
   /// Throws TooLarge or Unsupported before any time goes into the flow.
-  void require_room_for_step(const Case& c);
+  void require_room_for_step(const Case& c, bool dumps = false);
   Measurement sample_step(const Case& c);
   Measurement sample_solve(const Case& c);
   Measurement measure_step(const Case& c, const BenchOptions& options);
@@ -54,6 +60,7 @@ class Bench {
   const Devices& devices_;
   const ProgressLine& progress_;
   DevelopedFlows flows_;
+  std::size_t most_gated_cells_;
   RightHandSide rhs_;
 };
 

@@ -23,18 +23,42 @@ Velocity add_velocity(FieldSet& fields, const Scenario& scenario, const Field& w
   return velocity;
 }
 
+/// For a component along a periodic axis.
+std::vector<double> without_repeated_face(const HostField& given, const Int3& extent) {
+  reference::Array array(extent);
+  reference::fill(array, [&](const Int3& at) { return given.values[flat_index(given.extent, at)]; });
+  return std::move(array.values);
+}
+
 void upload_velocity(Backend& backend, const Velocity& velocity, const FlowState& flow) {
   for (int axis = 0; axis < velocity.grid.dimensions; ++axis) {
     const Field& field = velocity.components[axis].field;
     const HostField& given = flow.at(kComponents[axis]);
-    if (given.extent == field.extent) {
-      backend.upload(field, given.values);
-      continue;
-    }
-    reference::Array without_repeated_face(field.extent);
-    reference::fill(without_repeated_face, [&](const Int3& at) { return given.values[flat_index(given.extent, at)]; });
-    backend.upload(field, without_repeated_face.values);
+    given.extent == field.extent ? backend.upload(field, given.values)
+                                 : backend.upload(field, without_repeated_face(given, field.extent));
   }
+}
+
+void exchange_velocity(reference::Memory& memory, const Velocity& velocity, FlowState& flow) {
+  for (int axis = 0; axis < velocity.grid.dimensions; ++axis) {
+    const Field& field = velocity.components[axis].field;
+    HostField& given = flow.at(kComponents[axis]);
+    if (given.extent != field.extent) given = {field.extent, without_repeated_face(given, field.extent)};
+    memory.exchange(field, given.values);
+  }
+}
+
+/// The squared 2-norm of the velocity in `memory`, less that of the `other` flow if there is one.
+double squared_distance(reference::Memory& memory, const Velocity& velocity, const FlowState* other) {
+  double sum = 0;
+  for (int axis = 0; axis < velocity.grid.dimensions; ++axis) {
+    const reference::Array& own = memory[velocity.components[axis].field];
+    const double* others = other != nullptr ? other->at(kComponents[axis]).values.data() : nullptr;
+    sum += reference::sum_over_cells(own.extent, [&](const Int3& at) {
+      return std::pow(own[at] - (others != nullptr ? others[flat_index(own.extent, at)] : 0), 2);
+    });
+  }
+  return sum;
 }
 
 double ratio_of_roots(double squares, double reference_squares) {
@@ -44,7 +68,7 @@ double ratio_of_roots(double squares, double reference_squares) {
 }  // namespace
 
 // The case's own pressure is the first guess, so the solve is for the error itself, and four digits of it are plenty.
-ProjectionError projection_error(const Scenario& scenario, const FlowState& before, const FlowState& after) {
+ProjectionError projection_error(const Scenario& scenario, FlowState before, FlowState after) {
   FieldSet fields;
   const Walls walls(fields, grid_of(scenario), solids_of(scenario));
   const Velocity velocity = add_velocity(fields, scenario, walls.table());
@@ -54,19 +78,31 @@ ProjectionError projection_error(const Scenario& scenario, const FlowState& befo
   const SolveFields system{.rhs = add("rhs"), .x = add("correction"), .spare = add("spare")};
   const Field guess = add("pressure");
   const Field squares = fields.add_sum("divergence norm");
-  const auto backend = reference::make_backend();
-  backend->load(fields);
 
-  const auto divergence_squares = [&](const FlowState& flow, const Field& pressure) {
-    upload_velocity(*backend, velocity, flow);
+  const auto memory = std::make_shared<reference::Memory>();
+  const auto backend = reference::make_backend(memory);
+  multiply(after.at("pressure").values, scenario.dt / scenario.cell_size);
+  memory->exchange(guess, after.at("pressure").values);
+  std::erase_if(after, [](const auto& entry) { return std::ranges::count(kComponents, entry.first) == 0; });
+  for (const Field& field : fields.fields()) {
+    const bool given = field == guess || std::ranges::count(velocity.components, field, &Bounded::field) > 0;
+    if (!given && field.content != Content::table) memory->allocate(field);
+  }
+  for (const auto& [table, values] : fields.tables()) {
+    std::vector<double> copy = copy_of(values);
+    memory->exchange(table, copy);
+  }
+
+  const auto divergence_squares = [&](const Field& pressure) {
     backend->prepare(Divergence{velocity, {pressure, ghosts}, system.rhs, squares})();
     return backend->download(squares)[0];
   };
-  std::vector<double> pressure = copy_of(after.at("pressure").values);
-  multiply(pressure, scenario.dt / scenario.cell_size);
-  backend->upload(guess, std::exchange(pressure, {}));
-  const double divergence_after = divergence_squares(after, {});
-  const double divergence_before = divergence_squares(before, guess);
+  exchange_velocity(*memory, velocity, after);
+  const double divergence_after = divergence_squares({});
+  exchange_velocity(*memory, velocity, after);
+  exchange_velocity(*memory, velocity, before);
+  const double divergence_before = divergence_squares(guess);
+  const double size = squared_distance(*memory, velocity, nullptr);
 
   Program program;
   solver.write(*backend, program, system);
@@ -74,21 +110,8 @@ ProjectionError projection_error(const Scenario& scenario, const FlowState& befo
       Gradient{.velocity = velocity, .correction = {system.x, ghosts}, .pressure = guess, .pressure_to = system.spare});
   walls.impose(program, velocity);
   backend->prepare_program(program)();
-
-  double error = 0;
-  double size = 0;
-  for (int axis = 0; axis < scenario.dimensions; ++axis) {
-    const Field& field = velocity.components[axis].field;
-    const std::vector<double> exact = backend->download(field);
-    const HostField& received = before.at(kComponents[axis]);
-    const HostField& result = after.at(kComponents[axis]);
-    error += reference::sum_over_cells(field.extent, [&](const Int3& at) {
-      return std::pow(result.values[flat_index(result.extent, at)] - exact[flat_index(field.extent, at)], 2);
-    });
-    size += reference::sum_over_cells(
-        field.extent, [&](const Int3& at) { return std::pow(received.values[flat_index(received.extent, at)], 2); });
-  }
-  return {ratio_of_roots(error, size), ratio_of_roots(divergence_after, divergence_before)};
+  return {ratio_of_roots(squared_distance(*memory, velocity, &after), size),
+          ratio_of_roots(divergence_after, divergence_before)};
 }
 
 HostField vorticity_of(const Scenario& scenario, const FlowState& flow) {

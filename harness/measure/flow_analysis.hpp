@@ -16,8 +16,9 @@ struct ProjectionError {
 };
 
 /// `before` holds the velocity that the projection received, and `after` the velocity that it gave and the pressure
-/// whose gradient it took away. That is only a first guess, which makes a small error quick to find.
-ProjectionError projection_error(const Scenario& scenario, const FlowState& before, const FlowState& after);
+/// whose gradient it took away. That is only a first guess, which makes a small error quick to find. It works
+/// in the two flows' own memory, so move them in.
+ProjectionError projection_error(const Scenario& scenario, FlowState before, FlowState after);
 
 /// At cell centres, per unit time: signed in 2D, and the magnitude in 3D.
 HostField vorticity_of(const Scenario& scenario, const FlowState& flow);

@@ -78,6 +78,8 @@ struct Measurement {
   double projection_error = 0;
   double divergence_left = 0;
   double largest_cfl = 0;
+  /// If the grid is too large for the gate, the one on which the kernels passed it.
+  std::optional<Int3> gate_grid;
   bool diffusion_stalled = false;
   std::optional<Drift> drift;
 

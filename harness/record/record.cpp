@@ -64,6 +64,8 @@ void add_errors(Json& json, const Case& c, const Measurement& m) {
     json["error"]["projection"] = m.projection_error;
     json["error"]["divergence"] = m.divergence_left;
     json["cfl"] = m.largest_cfl;
+    if (m.gate_grid)
+      json["gate_grid"] = std::vector(m.gate_grid->begin(), m.gate_grid->begin() + c.scenario.dimensions);
     json["diffusion_stalled"] = m.diffusion_stalled;
     if (m.drift) add_drift(json, *m.drift, c.scenario.dt);
     return;

@@ -63,6 +63,7 @@ void add_intervals(std::vector<Column>& columns, const Json& cases) {
 std::string remark_on(const Json& c) {
   if (c["status"] != "ok") return c["reason"];
   if (member(c, "clock", "state") == "throttled") return "the card throttled, in spite of retries";
+  if (c.contains("gate_grid")) return "too large for the kernel gate, which it passed on a smaller grid (gate_grid)";
   if (const Json& reason = member(c, "drift", "reason"); reason.is_string()) return "no drift: " + text_or(reason);
   if (c.value("diffusion_stalled", false)) return "a diffusion solve stalled before its tolerance";
   const bool solve = !c.contains("layout");

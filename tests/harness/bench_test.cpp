@@ -43,11 +43,11 @@ Case solve_with(const std::string& solver) {
   return solve_cases({}, {}, {.backends = {Api::cuda}, .solvers = {parse_solver(solver)}, .grids = {{16, 12}}}).at(0);
 }
 
-Measurement measure(const Case& c, Fault fault = Fault::none) {
+Measurement measure(const Case& c, Fault fault = Fault::none, std::size_t most_gated_cells = kMostGatedCells) {
   Devices devices({});
   devices.substitute(Api::cuda, [fault] { return std::make_unique<Faulty>(fault); });
   const ProgressLine progress;
-  return Bench(devices, progress).measure(c, {});
+  return Bench(devices, progress, most_gated_cells).measure(c, {});
 }
 
 TEST(Bench, AWrongKernelOrAWrongWholeProgramGetsNoTime) {
@@ -60,6 +60,27 @@ TEST(Bench, AWrongKernelOrAWrongWholeProgramGetsNoTime) {
       EXPECT_THAT(wrong.timing.raw, testing::IsEmpty());
     }
   }
+}
+
+TEST(Bench, AStepTooLargeForTheGatePassesItOnASmallerGridAndSaysSo) {
+  constexpr std::size_t kCells = std::size_t{48} * 48;
+  EXPECT_EQ(measure(step_with("jacobi:40", {48}), Fault::idle_kernel, kCells - 1).status, Status::failed);
+
+  const Case c = step_with("multigrid:1e-5", {48});
+  const Measurement whole = measure(c, Fault::none, kCells);
+  const Measurement large = measure(c, Fault::none, kCells - 1);
+  EXPECT_FALSE(whole.gate_grid);
+  EXPECT_GT(large.gate.passes_checked, 0);
+  EXPECT_EQ(large.outcome, Outcome::converged);
+  EXPECT_THAT(large.projection_error, testing::AllOf(testing::Gt(0), testing::Lt(1e-5)));
+  EXPECT_EQ(large.memory_bytes, whole.memory_bytes);
+  EXPECT_GT(large.largest_cfl, whole.largest_cfl / 3);
+
+  Json record;
+  record["machine"]["devices"]["cuda"] = Json::object();
+  add_case(record, c, large, "");
+  EXPECT_EQ(record["cases"][0]["gate_grid"], Json({6, 6}));
+  EXPECT_THAT(format_cases(record), HasSubstr("smaller grid"));
 }
 
 TEST(Bench, ASolveWhoseFieldsFitInTheCacheIsMarked) {
