@@ -1,5 +1,7 @@
 #include "harness/files/dump.hpp"
 
+#include <future>
+
 #include "harness/files/npy.hpp"
 #include "harness/files/output.hpp"
 #include "harness/files/vti.hpp"
@@ -35,12 +37,15 @@ void prepare_dump(const std::filesystem::path& folder, std::span<const std::file
 
 void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, const FlowState& flow) {
   require_writable(folder / "pressure.npy");
-  for (const auto& [name, field] : flow) write_npy(folder / (name + ".npy"), field, scenario.dimensions);
-  for (const auto& [name, field] : derived_fields(scenario, flow)) {
-    write_npy(folder / (name + ".npy"), field, scenario.dimensions);
-  }
+  const auto write = [&](const FlowState& fields) {
+    for (const auto& [name, field] : fields) write_npy(folder / (name + ".npy"), field, scenario.dimensions);
+  };
+  // The disk works while the rest is computed.
+  std::future<void> written = std::async(std::launch::async, write, std::cref(flow));
+  write(derived_fields(scenario, flow));
   const Look look{.pixels = std::clamp(std::ranges::max(scenario.cells), 512, kMaxPixels)};
   write_png(folder / "density.png", Painter().paint(scenario, flow, look));
+  written.get();
 }
 
 void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const FlowState& flow) {

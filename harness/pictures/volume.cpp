@@ -28,11 +28,19 @@ constexpr Colour kFloor = {0.15, 0.17, 0.21};
 /// Extinction per cell, then the colour times that, so that empty cells lend their neighbours no colour.
 using Voxel = std::array<float, 4>;
 
+/// A voxel with less extinction is not drawn.
+constexpr float kFaintest = 1e-5F;
+/// The side of the blocks by which rays cross empty space, in cells.
+constexpr int kBlock = 4;
+
 struct LitSmoke {
   Int3 cells;
   std::vector<Voxel> voxels;
   /// The share of the light that reaches each cell of the floor, as [z][x].
   std::vector<float> floor_light;
+  Int3 blocks;
+  /// By block: whether it, or one that touches it, has anything to draw.
+  std::vector<std::uint8_t> near_smoke;
 };
 
 /// The two cells on either side of a coordinate, and the share of the higher.
@@ -93,6 +101,37 @@ LitSmoke illuminate(const HostField& density, std::span<const HostField* const> 
   return smoke;
 }
 
+void find_smoke(LitSmoke& smoke) {
+  Int3& blocks = smoke.blocks;
+  for (int axis = 0; axis < 3; ++axis) blocks[axis] = ceil_div(smoke.cells[axis], kBlock);
+  std::vector<std::uint8_t> has_smoke(cell_count(blocks));
+#pragma omp parallel for
+  for (int layer = 0; layer < blocks[2]; ++layer) {
+    for_each_index({smoke.cells[0], smoke.cells[1], std::min(kBlock, smoke.cells[2] - layer * kBlock)},
+                   [&](const Int3& at) {
+                     if (smoke.voxels[flat_index(smoke.cells, {at[0], at[1], layer * kBlock + at[2]})][0] < kFaintest)
+                       return;
+                     has_smoke[flat_index(blocks, {at[0] / kBlock, at[1] / kBlock, layer})] = 1;
+                   });
+  }
+  smoke.near_smoke.resize(has_smoke.size());
+  for_each_index(blocks, [&](const Int3& block) {
+    if (has_smoke[flat_index(blocks, block)] == 0) return;
+    for_each_index({3, 3, 3}, [&](Int3 other) {
+      for (int axis = 0; axis < 3; ++axis) other[axis] = std::clamp(block[axis] + other[axis] - 1, 0, blocks[axis] - 1);
+      smoke.near_smoke[flat_index(blocks, other)] = 1;
+    });
+  });
+}
+
+/// If not, there is nothing to draw within `kBlock - 1` cells of the point.
+bool is_near_smoke(const LitSmoke& smoke, const Point& at) {
+  const auto block = [&](int axis) {
+    return std::clamp(static_cast<int>(at[axis]) / kBlock, 0, smoke.blocks[axis] - 1);
+  };
+  return smoke.near_smoke[flat_index(smoke.blocks, {block(0), block(1), block(2)})] != 0;
+}
+
 Voxel sample(const LitSmoke& smoke, const Point& at) {
   const auto blend = [](const Tap& tap, const auto& voxel_at) {
     Voxel low = voxel_at(tap.low);
@@ -131,9 +170,14 @@ Colour march(const LitSmoke& smoke, const Point& origin, const Point& direction)
   const float stride = (leave - enter) / static_cast<float>(samples);
   Colour colour = {};
   float clear = 1;
+  const auto sample_point = [&](int i) { return point_at(enter + (static_cast<float>(i) + 0.5F) * stride); };
+  // Samples are at most a cell apart, so one look at the blocks serves for a run of them.
+  constexpr int kRun = 2 * (kBlock - 1) + 1;
   for (int i = 0; i < samples && clear > 0.004F; ++i) {
-    const Voxel voxel = sample(smoke, point_at(enter + (static_cast<float>(i) + 0.5F) * stride));
-    if (voxel[0] < 1e-5F) continue;
+    while (i % kRun == 0 && i < samples && !is_near_smoke(smoke, sample_point(i + kRun / 2))) i += kRun;
+    if (i >= samples) break;
+    const Voxel voxel = sample(smoke, sample_point(i));
+    if (voxel[0] < kFaintest) continue;
     const float hidden = clear * (1 - std::exp(-voxel[0] * stride));
     for (int part = 0; part < 3; ++part) colour[part] += hidden * voxel[1 + part] / voxel[0];
     clear -= hidden;
@@ -183,7 +227,8 @@ class Rays {
 
 Image paint_volume(const HostField& density, std::span<const HostField* const> dyes, const Solids* solids, double scale,
                    const Camera& camera, int pixels) {
-  const LitSmoke smoke = illuminate(density, dyes, solids, scale);
+  LitSmoke smoke = illuminate(density, dyes, solids, scale);
+  find_smoke(smoke);
   const Rays rays(smoke.cells, camera);
   return paint_pixels(pixels, pixels, [&](int x, int y) {
     return march(smoke, rays.origin((x + 0.5) / pixels, (y + 0.5) / pixels), rays.direction());
