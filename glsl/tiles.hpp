@@ -26,7 +26,9 @@ Launch over_tiles(const Device& device, Kernel& kernel, const Fused& pass, Pipel
   const Grid grid = grid_of(pass);
   const Overlap overlap = overlap_of(pass);
   pipeline.processors = device.context.processors();
-  const Patches patches{device.context.has_warps() ? 512 : 256, pipeline.processors};
+  Patches patches{device.context.has_warps() ? 512 : 256, pipeline.processors};
+  // Each size is another shader, and in software compiling one outweighs what it saves.
+  if (device.context.info().software) patches.least_threads = patches.most_threads;
   const Tiling tiling = is_flat(pass) ? choose_tiling(grid, overlap, patches) : choose_tiling(grid, overlap, pipeline);
 
   kernel.define("ROWS", tiling.thread_rows).uniform("margins", {overlap.margin(0), overlap.margin(1), 0});

@@ -65,7 +65,7 @@ Tiling choose_tiling(const Grid& grid, const Overlap& overlap, const Patches& pa
   constexpr int kThreadOverheadInRows = 2;
   Fastest fastest;
   for (const int thread_rows : Patches::kThreadRows) {
-    for (int rows = patches.most_threads / kMaxLanes; rows > 0; --rows) {
+    for (int rows = patches.most_threads / kMaxLanes; rows * kMaxLanes >= patches.least_threads; --rows) {
       Tiling tiling{.lanes = kMaxLanes, .rows = rows, .thread_rows = thread_rows};
       if (!cover(tiling, grid, overlap, 0) || !cover(tiling, grid, overlap, 1)) continue;
       const int warps = ceil_div(groups_a_processor(tiling, patches.processors) * rows, 4) * 4;

@@ -63,6 +63,7 @@ struct Patches {
 
   int most_threads = 512;
   int processors = 1;
+  int least_threads = kMaxLanes;
 };
 
 /// In 3D a group holds a tile of one plane and marches along z, with several sweeps in flight: a *pipeline*.
