@@ -20,7 +20,8 @@ double with_entering_fluid(const Advect& pass, const CarriedScalar& scalar, cons
 
 }  // namespace
 
-Carrier::Carrier(Memory& memory, const Advect& pass) : pass_(pass), walls_(memory.optional(pass.velocity.walls)) {
+Carrier::Carrier(Memory& memory, const Advect& pass)
+    : pass_(pass), velocity_(memory, pass.velocity), walls_(memory.optional(pass.velocity.walls)) {
   const Velocity& velocity = pass.velocity;
   for (int axis = 0; axis < velocity.grid.dimensions; ++axis) {
     const Quantity from{&memory[velocity.components[axis].field], velocity.staggered ? axis : kNotStaggered};
@@ -52,7 +53,12 @@ Carrier::Traces Carrier::traces_from(const Int3& sample, int staggered_axis, con
   const auto position = [&](int axis) { return sample[axis] - (axis == staggered_axis ? 0.5 : 0); };
   const Vec3 here = {position(0), position(1), position(2)};
   Vec3 speed = {};
-  for_each_axis(grid, [&](int axis) { speed[axis] = interpolated(grid, fields_[axis].from, {here}); });
+  for_each_axis(grid, [&](int axis) {
+    const auto centred = [&](const Int3& cell) { return velocity_.at_centre(axis, cell); };
+    speed[axis] = axis == staggered_axis            ? velocity_[axis][sample]
+                  : staggered_axis == kNotStaggered ? centred(sample)
+                                                    : at_sample(pass_.velocity, staggered_axis, sample, centred);
+  });
   const auto moving = [&](double time, const Vec3& v, const Vec3& aside) {
     return Trace{here, {time * v[0] + aside[0], time * v[1] + aside[1], time * v[2] + aside[2]}};
   };

@@ -43,6 +43,7 @@ class Carrier {
   [[nodiscard]] double carried_value(const Carried& field, const Int3& sample, const Traces& traces) const;
 
   const Advect& pass_;
+  VelocityView velocity_;
   const Array* walls_;
   std::vector<Carried> fields_;  // the velocity's components come first
 };
