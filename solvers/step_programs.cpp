@@ -170,7 +170,7 @@ StepPlan::Projection StepPlan::stored_projection(int copy) const {
   SolveFields system{divergence_, pressure_scale_ / divergence_scale_, next, correction_};
   if (!warm_) return {system};
   std::swap(system.x, system.spare);
-  if (pressure_solver_.needs_reference()) system.reference_squares = divergence_squares_;
+  system.reference_squares = divergence_squares_;  // even for a fixed count, whose reported residual is relative to it
   return {system, flow_[copy].pressure, next};
 }
 

@@ -100,6 +100,7 @@ TEST(Bench, TheProjectionErrorRanksSolvers) {
   const Measurement converged = measure(step_with("multigrid:1e-5"));
   EXPECT_EQ(rough.outcome, Outcome::fixed);
   EXPECT_GT(rough.projection_error, 1e-3);
+  EXPECT_NEAR(rough.residual, rough.divergence_left, 1e-3 * rough.residual);
   EXPECT_EQ(converged.outcome, Outcome::converged);
   EXPECT_THAT(converged.projection_error, testing::AllOf(testing::Gt(0), testing::Lt(1e-5)));
   EXPECT_NEAR(converged.largest_cfl, rough.largest_cfl, 0.1);
