@@ -4,7 +4,8 @@ find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(plumebench_tests
-  support/backends.cpp support/geometries.cpp support/running.cpp support/scenarios.cpp support/setups.cpp support/wrappers.cpp
+  support/backends.cpp support/geometries.cpp support/quick_run.cpp support/running.cpp support/scenarios.cpp
+  support/setups.cpp support/wrappers.cpp
   gate/planted_faults_test.cpp gate/schemes_test.cpp gate/solves_test.cpp gate/steps_test.cpp gate/walk_test.cpp
   support/host_transforms.cpp backends/spectral_test.cpp backends/whole_program_test.cpp
   hard_cases/flow_test.cpp hard_cases/obstacles_test.cpp hard_cases/platform_test.cpp hard_cases/projection_test.cpp
@@ -25,13 +26,22 @@ if(TARGET plumebench_glsl)
 endif()
 
 # One process for each group of back ends and not for each test, since a process compiles its shaders once.
-add_test(NAME numerics_host COMMAND plumebench_tests --gtest_filter=-*/cuda_*:*/glsl_*)
-add_test(NAME numerics_cuda COMMAND plumebench_tests --gtest_filter=*/cuda_*)
-add_test(NAME numerics_glsl_buffers COMMAND plumebench_tests --gtest_filter=*/glsl_plain:*/glsl_tuned)
-add_test(NAME numerics_glsl_textures COMMAND plumebench_tests --gtest_filter=*/glsl_image:*/glsl_packed)
-# Spinning OpenMP threads would take the cores from a software renderer. A missing back end skips its whole group,
-# for which GoogleTest exits with 0.
-set_tests_properties(numerics_host numerics_cuda numerics_glsl_buffers numerics_glsl_textures
-                     PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+function(plumebench_numerics_test name filter)
+  add_test(NAME numerics_${name} COMMAND plumebench_tests --gtest_filter=${filter})
+  # Spinning OpenMP threads would take the cores from a software renderer. A missing back end skips its whole group,
+  # for which GoogleTest exits with 0. CTest lets the pattern overrule a failure, so it must match nothing less.
+  set_tests_properties(numerics_${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive
+                       SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests.\n(.  SKIPPED [^\n]*\n)+$" ${ARGN})
+endfunction()
+
+# scripts/test may ask for one thread, but the reference's loops must be tried on several.
+plumebench_numerics_test(host -*/cuda_*:*/glsl_* ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=unset:)
+plumebench_numerics_test(cuda */cuda_*)
+# These run few shaders many times, and so are quicker with llvmpipe's optimiser, which the quick run turns off.
+set(long_runs HardProjection.*/glsl_*:HardObstacles.*/glsl_*:HardPlatform.*/glsl_*)
+plumebench_numerics_test(glsl_long_runs ${long_runs} ENVIRONMENT_MODIFICATION GALLIVM_PERF=set:)
+# The longest starts first.
+plumebench_numerics_test(glsl_buffers */glsl_plain:*/glsl_tuned-${long_runs} COST 1000)
+plumebench_numerics_test(glsl_textures */glsl_image:*/glsl_packed-${long_runs})
 
 add_subdirectory(harness)

@@ -99,6 +99,7 @@ TEST_P(WholeProgram, StepsAgreeWithTheReference) {
 // Also shows that the gate restores what its rough state overwrote.
 TEST_P(WholeProgram, LeavesTheSameBitsAsTheGate) {
   for (const KernelSetup& setup : few_setups()) {
+    if (!takes_next_case()) continue;
     Scenario scenario = setup.box();
     scenario.solver = until(Method::multigrid, 1e-2);
     add_diffusion(scenario, until(Method::jacobi, 1e-2));

@@ -20,6 +20,7 @@ TEST_P(GateStep, DiffusionByEverySolver) {
   for (const KernelSetup& setup : few_setups()) {
     for (const SolverChoice& solver : {fixed(Method::jacobi, 4), until(Method::gauss_seidel, 1e-2),
                                        fixed(Method::sor, 3), deep(until(Method::multigrid, 1e-3))}) {
+      if (!takes_next_case()) continue;
       Scenario scenario = setup.box();
       add_diffusion(scenario, solver);
       expect_step_passes_gate(scenario);
@@ -41,7 +42,8 @@ TEST_P(GateStep, AxesOfOneToThreeCells) {
 
 TEST_P(GateStep, SeveralTiles) {
   for (const KernelSetup& setup : few_setups()) {
-    if (!takes_next_size()) continue;
+    const bool has_seams = on_tuned_kernels() && setup.dimensions == 3;  // between the tiles of advection and forces
+    if (!takes_next_size() && !has_seams) continue;
     // A periodic axis takes the tuned kernels only at a multiple of 4.
     const bool periodic = setup.sides[0] == 'p';
     const Int3 solid = on_card() ? Int3{132, 70, 41} : Int3{132, 22, 13};

@@ -104,6 +104,7 @@ TEST_P(HardFlow, MirroredSceneGivesMirroredResults) {
     add_clutter(cluttered);
   }
   for (Scenario& scenario : scenes) {
+    if (!takes_next_case()) continue;
     scenario.solver = until(scenario.obstacles.empty() ? Method::multigrid : Method::mgpcg, on_cpu() ? 1e-10 : 1e-6);
     add_diffusion(scenario, scenario.solver);
     const FlowState original = state_after(make_backend(), scenario, 3);
@@ -141,6 +142,7 @@ TEST_P(HardFlow, ConfinementLeavesStillFluidStill) {
 // On the way, backtraces reach every length and then NaN, and none may leave its field.
 TEST_P(HardFlow, RunThatBlowsUpDivergesAndFailsTheGate) {
   for (const KernelSetup& setup : few_setups()) {
+    if (!takes_next_case()) continue;
     Scenario scenario = setup.box();
     scenario.solver = until(Method::multigrid, 1e-2);
     scenario.fluid.confinement = 1e5;

@@ -108,6 +108,7 @@ TEST_P(HardObstacles, EachSealedRegionIsMadeCompatibleOnItsOwn) {
 TEST_P(HardObstacles, NothingGrowsInIterationsAfterConvergence) {
   for (const Precision precision : kFormats) {
     for (const IsSolid& is_solid : {ball({40, 32, 1}, 5), porous(0.45, 3)}) {
+      if (!takes_next_case()) continue;
       const Operator op = with_solids(pressure_operator({40, 32, 0}), is_solid);
       const Solved early = solve(make_storing_backend(), op, fixed(Method::mgpcg, 30), noise_rhs(op), precision);
       const Solved late = solve(make_storing_backend(), op, fixed(Method::mgpcg, 200), noise_rhs(op), precision);

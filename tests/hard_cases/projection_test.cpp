@@ -125,7 +125,8 @@ TEST_P(HardProjection, IterationsDoNotDependOnTheVelocitysScale) {
 }
 
 TEST_P(HardProjection, NothingGrowsInCyclesAfterConvergence) {
-  const Operator op = pressure_operator({32, 32, 32});
+  const int side = on_quick_run() ? 16 : 32;
+  const Operator op = pressure_operator({side, side, side});
   const Solved early = solve(make_backend(), op, fixed(Method::multigrid, 10), dipole(op.grid.cells));
   const Solved late = solve(make_backend(), op, fixed(Method::multigrid, 200), dipole(op.grid.cells));
   EXPECT_LT(late.residual, 1e-6);

@@ -5,6 +5,7 @@
 #include "cuda/backend.hpp"
 #include "glsl/backend.hpp"
 #include "reference/backend.hpp"
+#include "tests/support/quick_run.hpp"
 #include "tests/support/scenarios.hpp"
 #include "tests/support/wrappers.hpp"
 
@@ -28,6 +29,8 @@ bool is_set(const char* variable) {
   const char* value = std::getenv(variable);
   return value != nullptr && std::string_view(value) == "1";
 }
+
+bool wants_full_run() { return is_set("PLUMEBENCH_FULL_TESTS") || is_set("PLUMEBENCH_EVERY_SHADER"); }
 
 struct Device {
   DeviceInfo info;
@@ -58,6 +61,7 @@ const Device& gl_device() {
   static const Device device = open_device([](Device& opened) {
     opened.missing = kHasGlsl ? "" : "GLSL is not built";
     if constexpr (kHasGlsl) {
+      if (!wants_full_run()) make_llvmpipe_compile_quickly();
       opened.context = glsl::open_context(cuda_device().info.uuid);
       opened.info = glsl::device_info(*opened.context);
     }
@@ -82,7 +86,14 @@ void BackendTest::SetUp() {
   if (!device.missing.empty() && may_skip) GTEST_SKIP() << device.missing;
   ASSERT_EQ(device.missing, "");
   ASSERT_FALSE(need_card && device.info.software) << "GL is software: " << device.info.name;
+  if (on_quick_run() && !is_in_quick_run(*testing::UnitTest::GetInstance()->current_test_info(), GetParam())) {
+    GTEST_SKIP() << "left to PLUMEBENCH_FULL_TESTS=1";
+  }
 }
+
+bool BackendTest::on_quick_run() { return !on_cpu() && !on_card() && !wants_full_run(); }
+
+bool BackendTest::takes_next_case() { return !on_quick_run() || cases_offered_++ % 3 == 0; }
 
 bool BackendTest::on_every_combination() {
   return on_cpu() || is_cuda(GetParam()) || is_set("PLUMEBENCH_EVERY_SHADER");
@@ -90,7 +101,8 @@ bool BackendTest::on_every_combination() {
 
 bool BackendTest::takes_next_size() {
   const bool textures = GetParam() == Variant::glsl_image || GetParam() == Variant::glsl_packed;
-  return !textures || on_card() || on_every_combination() || sizes_offered_++ % 7 == 0;
+  if (!textures) return takes_next_case();
+  return on_card() || on_every_combination() || sizes_offered_++ % 7 == 0;
 }
 
 bool BackendTest::on_card() { return !on_cpu() && !device_of(GetParam()).info.software; }

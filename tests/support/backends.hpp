@@ -41,7 +41,11 @@ class BackendTest : public testing::TestWithParam<Variant> {
     return on_every_combination() ? many_setups() : few_setups();
   }
 
-  /// In a series of sizes. llvmpipe compiles a shader anew for many sizes of texture, so there it is every seventh.
+  /// Whether this is a software renderer, and nobody asked for the full run. See quick_run.hpp.
+  [[nodiscard]] static bool on_quick_run();
+  /// In a series of cases, of which the quick run takes every third.
+  [[nodiscard]] bool takes_next_case();
+  /// The same for sizes. llvmpipe compiles a shader anew for many sizes of texture, so there it is every seventh.
   [[nodiscard]] bool takes_next_size();
 
   /// Takes `warm_up` steps, and sends the next through the gate.
@@ -49,6 +53,7 @@ class BackendTest : public testing::TestWithParam<Variant> {
   static void expect_solve_passes_gate(const Operator& op, const SolverChoice& choice, Precision precision);
 
  private:
+  int cases_offered_ = 0;
   int sizes_offered_ = 0;
 };
 

@@ -14,6 +14,7 @@ from workspace import PROGRAM
 
 ROOT = pathlib.Path(__file__).resolve().parents[3]
 BUILD = pathlib.Path(PROGRAM).parent
+UNITY_BUILD = pathlib.Path(__file__).resolve().with_name("unity_build.cmake")
 
 
 def run(*command, **options):
@@ -120,7 +121,7 @@ class Fetched(Scratch):
         run(*git, "commit", "--message=Snapshot")
         source = shutil.copytree(ROOT / "examples" / "library", self.folder / "example", ignore=lambda *_: ["build"])
         program = self.build_example(source, f"-DPLUMEBENCH_URL={repository.as_uri()}", "-DPLUMEBENCH_CUDA=OFF",
-                                     "-DPLUMEBENCH_GLSL=OFF")
+                                     "-DPLUMEBENCH_GLSL=OFF", f"-DCMAKE_PROJECT_plumebench_INCLUDE={UNITY_BUILD}")
         self.assert_example_is_right(program)
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (source / "build" / "CMakeCache.txt").read_text())
 

@@ -34,10 +34,18 @@ def take(words, option):
     return [words.pop(at), words.pop(at)][1]
 
 
-def made_small(words, every_backend):
+def is_quick_run():
+    """As in tests/support/backends.hpp: there is no card, and nobody asked for the full run."""
+    return os.environ.get("PLUMEBENCH_FULL_TESTS") != "1" and subprocess.run(
+        [PROGRAM, "devices", "--require-gpu", "--backend", "glsl"], capture_output=True, check=False).returncode != 0
+
+
+def made_small(words, every_backend, quick):
     command = words[0]
     words = [word for word in words if word not in ("&", "--require-gpu")]
     take(words, "--device")
+    if command == "validate" and quick:
+        return words + ["--backend", "cpu"]
     if command not in ("run", "solve", "simulate", "advise", "check") or "--from" in words:
         return words
     if "--suite" in words:
@@ -72,6 +80,7 @@ class Manual(Workspace):
 
     def test_the_commands_run(self):
         environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+        quick = is_quick_run()
         self.provide_files()
         provided = self.folder
         for name in PAGES_TO_RUN:
@@ -81,7 +90,7 @@ class Manual(Workspace):
             self.assertTrue(commands, name)
             for shown in commands:
                 with self.subTest(page=name, command=" ".join(shown)):
-                    words = made_small(shown, every_backend=name == "guide" and "--suite" in shown)
+                    words = made_small(shown, every_backend=name == "guide" and "--suite" in shown, quick=quick)
                     redirect = take(words, ">")
                     result = subprocess.run([PROGRAM, *self.expanded(words)], cwd=self.folder, env=environment,
                                             capture_output=True, text=True, check=False)
