@@ -10,7 +10,7 @@ namespace {
 constexpr Int3 kBrick = {kWarp, 8, 8};
 constexpr int kThreadPlanes = 2;
 constexpr int kThreads = kBrick[0] * kBrick[1] * kThreadPlanes;
-constexpr int kHalo = 3;
+constexpr int kHalo = 2;
 constexpr int kHaloX = 4;  // whole quads
 
 // A row holds the three components side by side. Its length is a multiple of the banks, so that lanes which sample

@@ -44,6 +44,10 @@ struct JacobiJob {
   }
 };
 
+/// Four values on their way from memory. Nothing is done to them before they are needed, since that would wait for
+/// them.
+using Fetched = uint4;
+
 /// The images of a thread's four columns.
 struct Columns {
   std::array<Image, 4> images;
@@ -57,6 +61,37 @@ struct Columns {
 
   static DEVICE Columns inside(int first) {
     return {{{{first, 1}, {first + 1, 1}, {first + 2, 1}, {first + 3, 1}}}, true};
+  }
+
+  /// Loads `Rows` rows of both inputs, each from `start_of(row)`. An absent `from` leaves `x` as it is.
+  template <int Rows, class T, class Start>
+  DEVICE void fetch(const JacobiJob<T>& job, const Start& start_of, Fetched (&x)[Rows], Fetched (&rhs)[Rows]) const {
+    const auto each_row = [&](const auto& load) {
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        load(rhs[row], job.rhs, start_of(row));
+        if (job.from != nullptr) load(x[row], job.from, start_of(row));
+      }
+    };
+    if (straight) {
+      each_row([&](Fetched& to, const T* field, int start) {
+        using Whole = std::conditional_t<sizeof(T) == 2, uint2, uint4>;
+        reinterpret_cast<Whole&>(to) = *reinterpret_cast<const Whole*>(field + (start + images[0].index));
+      });
+    } else {
+      each_row([&](Fetched& to, const T* field, int start) {
+        const auto value = [&](int i) { return reinterpret_cast<const Bits<T>*>(field)[start + images[i].index]; };
+        to = {value(0), value(1), value(2), value(3)};
+      });
+    }
+  }
+
+  template <class T>
+  DEVICE Quad values_of(Fetched words) const {
+    constexpr unsigned kLowHalves = 0x5410;
+    if (sizeof(T) == 2 && !straight)
+      words = {__byte_perm(words.x, words.y, kLowHalves), __byte_perm(words.z, words.w, kLowHalves)};
+    return load_run<4>(reinterpret_cast<const T*>(&words));
   }
 
   DEVICE Quad signs(float of_row) const {

@@ -4,44 +4,6 @@
 namespace plumebench::cuda {
 namespace {
 
-/// Four values on their way from memory. Nothing is done to them before they are needed, since that would wait for
-/// them.
-using Fetched = uint4;
-
-/// Loads `Rows` rows of both inputs, each from `start_of(row)`. An absent `from` leaves `x` as it is.
-template <int Rows, class T, class Start>
-DEVICE void fetch(const Columns& columns, const JacobiJob<T>& job, const Start& start_of, Fetched (&x)[Rows],
-                  Fetched (&rhs)[Rows]) {
-  const auto each_row = [&](const auto& load) {
-#pragma unroll
-    for (int row = 0; row < Rows; ++row) {
-      load(rhs[row], job.rhs, start_of(row));
-      if (job.from != nullptr) load(x[row], job.from, start_of(row));
-    }
-  };
-  if (columns.straight) {
-    each_row([&](Fetched& to, const T* field, int start) {
-      using Whole = std::conditional_t<sizeof(T) == 2, uint2, uint4>;
-      reinterpret_cast<Whole&>(to) = *reinterpret_cast<const Whole*>(field + (start + columns.images[0].index));
-    });
-  } else {
-    each_row([&](Fetched& to, const T* field, int start) {
-      const auto value = [&](int i) {
-        return reinterpret_cast<const Bits<T>*>(field)[start + columns.images[i].index];
-      };
-      to = {value(0), value(1), value(2), value(3)};
-    });
-  }
-}
-
-template <class T>
-DEVICE Quad values_of(const Columns& columns, Fetched words) {
-  constexpr unsigned kLowHalves = 0x5410;
-  if (sizeof(T) == 2 && !columns.straight)
-    words = {__byte_perm(words.x, words.y, kLowHalves), __byte_perm(words.z, words.w, kLowHalves)};
-  return load_run<4>(reinterpret_cast<const T*>(&words));
-}
-
 template <class T, int Rows>
 __global__ void __launch_bounds__(kPatchThreads) jacobi_patch(const __grid_constant__ JacobiJob<T> job, Turn turn) {
   // Each thread's first and last row. Sweeps alternate between two copies, which saves a barrier.
@@ -55,13 +17,13 @@ __global__ void __launch_bounds__(kPatchThreads) jacobi_patch(const __grid_const
   const auto load = [&](const Columns& columns, const auto& row_image) {
     Fetched stored_x[Rows] = {};
     Fetched stored_rhs[Rows] = {};
-    fetch(
-        columns, job, [&](int row) { return row_image(row).index * tiles.row_stride; }, stored_x, stored_rhs);
+    columns.fetch(
+        job, [&](int row) { return row_image(row).index * tiles.row_stride; }, stored_x, stored_rhs);
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       const Quad signs = columns.signs(row_image(row).sign);
-      x[row] = signs * values_of<T>(columns, stored_x[row]);
-      source[row] = job.update.source(signs * values_of<T>(columns, stored_rhs[row]));
+      x[row] = signs * columns.values_of<T>(stored_x[row]);
+      source[row] = job.update.source(signs * columns.values_of<T>(stored_rhs[row]));
     }
   };
   // Working out images costs as much as several sweeps, so a warp that lies in the grid does without.

@@ -9,48 +9,11 @@ namespace {
 
 constexpr int kRows = 2;
 
-/// Of one warp. The first index of each array is the plane's parity.
-template <class T, int Sweeps>
-struct Shared {
-  /// Each stage's latest plane, for the threads above and below.
+/// Each stage's latest plane, for the threads above and below. Planes alternate between two copies, which saves a
+/// barrier.
+template <int Sweeps>
+struct SharedRows {
   Stored<float, 4> rows[2][Sweeps][kRows][kWarp];
-  /// Two planes are on their way from memory at any time, and take no registers meanwhile.
-  Stored<T, 4> x[2][kRows][2 * kWarp];
-  Stored<T, 4> rhs[2][kRows][2 * kWarp];
-};
-
-/// The images of a thread's columns lie in one quad of memory, or near a side in two, for which it has two slots.
-class Quads {
- public:
-  DEVICE explicit Quads(const Columns& columns)
-      : first_(columns.images[0].index & ~3), second_(columns.images[3].index & ~3) {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const int index = columns.images[i].index;
-      places_ |= (((index & ~3) == first_ ? 0 : 4 * kWarp) + (index & 3)) << 8 * i;
-    }
-  }
-
-  /// Zeros unless `present`.
-  template <class T>
-  DEVICE void fetch(Stored<T, 4>* slots, const T* field, int start, bool present) const {
-    copy_or_zero_async(slots[0], field + (start + first_), present);
-    if (second_ != first_) copy_or_zero_async(slots[kWarp], field + (start + second_), present);
-  }
-
-  /// `Straight` if the columns are the thread's own.
-  template <bool Straight, class T>
-  DEVICE Quad values(const Stored<T, 4>* slots) const {
-    const T* first = reinterpret_cast<const T*>(slots);
-    return Straight ? load_run<4>(first)
-                    : Quad::of([&](int i) { return static_cast<float>(first[places_ >> 8 * i & 0xff]); });
-  }
-
- private:
-  int first_;
-  int second_;
-
-  unsigned places_ = 0;  // a byte for each column
 };
 
 template <class T, int Sweeps, bool Signed>
@@ -63,29 +26,32 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
   const std::array rows = {job.template image_of<Signed>(1, place.cell[1]),
                            job.template image_of<Signed>(1, place.cell[1] + 1)};
 
-  const Quads quads(columns);
-  auto& own = shared_of_thread<Shared<T, Sweeps>>(threadIdx.x);
-  const int lane = threadIdx.x % kWarp;
-  const auto fetch = [&](int plane, int parity) {
-    const int plane_start = job.template image_of<Signed>(2, plane).index * tiles.plane_stride;
+  Fetched next_x[kRows] = {};
+  Fetched next_rhs[kRows] = {};
+  const auto fetch = [&](int plane) {
+    const int start = job.template image_of<Signed>(2, plane).index * tiles.plane_stride;
+    columns.fetch(
+        job, [&](int row) { return start + rows[row].index * tiles.row_stride; }, next_x, next_rhs);
+  };
+  // One plane on its way does not cover memory's latency. Asking for more than two is slower again.
+  const auto prefetch = [&](int plane) {
+    if (plane < 0 || plane >= tiles.cells[2]) return;
 #pragma unroll
     for (int row = 0; row < kRows; ++row) {
-      const int start = plane_start + rows[row].index * tiles.row_stride;
-      quads.fetch(&own.rhs[parity][row][lane], job.rhs, start, true);
-      quads.fetch(&own.x[parity][row][lane], job.from != nullptr ? job.from : job.rhs, start, job.from != nullptr);
+      const int index = plane * tiles.plane_stride + rows[row].index * tiles.row_stride + columns.images[0].index;
+      prefetch_to_l2(job.rhs + index);
+      if (job.from != nullptr) prefetch_to_l2(job.from + index);
     }
-    __pipeline_commit();
   };
   const auto shared_row = [&](int thread, int copy, int stage, int row) {
-    return shared_of_thread<Shared<T, Sweeps>>(thread).rows[copy][stage][row][thread % kWarp].values;
+    return shared_of_thread<SharedRows<Sweeps>>(thread).rows[copy][stage][row][thread % kWarp].values;
   };
   const int thread = threadIdx.x;
   const int thread_above = max(thread - lanes, 0);
   const int thread_below = min(thread + lanes, static_cast<int>(blockDim.x) - 1);
 
   if (!turn.await()) return;
-  fetch(place.planes.begin - Sweeps, 0);
-  fetch(place.planes.begin - Sweeps + 1, 1);
+  fetch(place.planes.begin - Sweeps);
 
   Quad last[Sweeps][kRows] = {};
   Quad partial[Sweeps][kRows] = {};
@@ -96,16 +62,12 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
       const int plane = first + k;
       Quad x[kRows];
       Quad b[kRows];
-      __pipeline_wait_prior(1);
-      const auto arrive = [&]<bool Straight>(std::bool_constant<Straight>) {
 #pragma unroll
-        for (int row = 0; row < kRows; ++row) {
-          const Quad signs = columns.signs(rows[row].sign * job.template image_of<Signed>(2, plane).sign);
-          x[row] = signs * quads.template values<Straight>(&own.x[k][row][lane]);
-          b[row] = job.update.source(signs * quads.template values<Straight>(&own.rhs[k][row][lane]));
-        }
-      };
-      columns.straight ? arrive(std::true_type{}) : arrive(std::false_type{});
+      for (int row = 0; row < kRows; ++row) {
+        const Quad signs = columns.signs(rows[row].sign * job.template image_of<Signed>(2, plane).sign);
+        x[row] = signs * columns.template values_of<T>(next_x[row]);
+        b[row] = job.update.source(signs * columns.template values_of<T>(next_rhs[row]));
+      }
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
 #pragma unroll
@@ -121,7 +83,8 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
         }
       }
       // Whatever branches is kept together, so that the compiler can mix all of the rest.
-      fetch(plane + 2, k);
+      fetch(plane + 1);
+      if (thread % 2 == 0) prefetch(plane + 2);
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         if (place.owns_row(row) && place.planes.holds(plane - Sweeps)) {
@@ -144,7 +107,6 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
       }
     }
   }
-  __pipeline_wait_prior(0);
 }
 
 }  // namespace
@@ -156,8 +118,8 @@ Launch prepare_pipeline(Device& device, const Jacobi& pass) {
     return with_constant<2, 3, 4>(pass.sweeps, [&]<int Sweeps>(std::integral_constant<int, Sweeps>) {
       const auto kernel = has_signed_images(pass.system.level.op) ? jacobi_pipeline<T, Sweeps, true>
                                                                   : jacobi_pipeline<T, Sweeps, false>;
-      return over_pipelines<Shared<T, Sweeps>>(device, kernel, JacobiJob<T>(device, pass), pass,
-                                               {.threads = kPipelineThreads, .rows_in_warps = true});
+      return over_pipelines<SharedRows<Sweeps>>(device, kernel, JacobiJob<T>(device, pass), pass,
+                                                {.threads = kPipelineThreads, .rows_in_warps = true});
     });
   });
 }

@@ -4,13 +4,15 @@
 namespace plumebench::cuda {
 namespace {
 
+/// More would spill registers.
+constexpr int kThreads = 256;
+
 constexpr int kCycleSweeps = 2;
 /// As many as the registers hold.
 constexpr int kMostSweeps = 3;
 
 template <class T, class Kernel>
-__global__ void __launch_bounds__(kPipelineThreads, 1)
-    smooth_pipeline(const __grid_constant__ SmoothJob<T> job, Turn turn) {
+__global__ void __launch_bounds__(kThreads, 1) smooth_pipeline(const __grid_constant__ SmoothJob<T> job, Turn turn) {
   __shared__ typename Kernel::Planes planes;
   Kernel(job, planes).run(turn);
 }
@@ -19,7 +21,7 @@ template <class T, int Sweeps, bool Corrects = false, bool Residual = false>
 Launch prepare_instance(Device& device, const Smooth& pass) {
   using Kernel = Smoother<T, Sweeps, Corrects, Residual>;
   return over_pipelines<typename Kernel::Shared>(device, smooth_pipeline<T, Kernel>, SmoothJob<T>(device, pass), pass,
-                                                 {.threads = kPipelineThreads, .max_planes = kMostSmoothPlanes}, 1);
+                                                 {.threads = kThreads, .max_planes = kMostSmoothPlanes}, 1);
 }
 
 }  // namespace
