@@ -46,7 +46,8 @@ void fill_brick(ivec3 corner) {
     bool slow = true;
     for (int component = 0; component < 3; ++component) {
       for (int z = 0; z < KEPT.z; ++z) {
-        slow = slow && abs(values[component][z]) < speed_limit;
+        // By their bits, since a compiler may turn a comparison of floats round, and so take a NaN for slow.
+        slow = slow && floatBitsToUint(abs(values[component][z])) < floatBitsToUint(speed_limit);
         brick[place.x + place.y * STRIDES.y + (component * KEPT.x + z * STRIDES.z)] = values[component][z];
       }
     }

@@ -142,7 +142,7 @@ TEST_P(HardFlow, ConfinementLeavesStillFluidStill) {
 // On the way, backtraces reach every length and then NaN, and none may leave its field.
 TEST_P(HardFlow, RunThatBlowsUpDivergesAndFailsTheGate) {
   for (const KernelSetup& setup : few_setups()) {
-    if (!takes_next_case()) continue;
+    if (!takes_next_case() && !on_tuned_kernels()) continue;  // these index shared memory by the velocity
     Scenario scenario = setup.box();
     scenario.solver = until(Method::multigrid, 1e-2);
     scenario.fluid.confinement = 1e5;

@@ -30,6 +30,7 @@ const std::vector<Selection>& selections() {
       {"GateSchemes.SeveralTiles", {glsl_tuned}},
       {"GateSchemes.", {glsl_tuned, glsl_packed}},
       {"WholeProgram.", {glsl_tuned, glsl_packed}},
+      {"HardFlow.RunThatBlowsUp", {glsl_tuned, glsl_packed}},
       {"HardFlow.", {glsl_plain, glsl_packed}},
       {"HardPlatform.", {glsl_tuned, glsl_image}},
       // These are about the gate and the algorithms, which all variants share.
