@@ -33,16 +33,6 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
     columns.fetch(
         job, [&](int row) { return start + rows[row].index * tiles.row_stride; }, next_x, next_rhs);
   };
-  // One plane on its way does not cover memory's latency. Asking for more than two is slower again.
-  const auto prefetch = [&](int plane) {
-    if (plane < 0 || plane >= tiles.cells[2]) return;
-#pragma unroll
-    for (int row = 0; row < kRows; ++row) {
-      const int index = plane * tiles.plane_stride + rows[row].index * tiles.row_stride + columns.images[0].index;
-      prefetch_to_l2(job.rhs + index);
-      if (job.from != nullptr) prefetch_to_l2(job.from + index);
-    }
-  };
   const auto shared_row = [&](int thread, int copy, int stage, int row) {
     return shared_of_thread<SharedRows<Sweeps>>(thread).rows[copy][stage][row][thread % kWarp].values;
   };
@@ -84,7 +74,6 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
       }
       // Whatever branches is kept together, so that the compiler can mix all of the rest.
       fetch(plane + 1);
-      if (thread % 2 == 0) prefetch(plane + 2);
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         if (place.owns_row(row) && place.planes.holds(plane - Sweeps)) {

@@ -4,15 +4,15 @@
 namespace plumebench::cuda {
 namespace {
 
-/// More would spill registers.
-constexpr int kThreads = 256;
+/// With more, the kernels of a multigrid cycle would spill registers.
+constexpr int threads_for(int sweeps) { return sweeps == 2 ? 256 : kPipelineThreads; }
 
 constexpr int kCycleSweeps = 2;
 /// As many as the registers hold.
 constexpr int kMostSweeps = 3;
 
-template <class T, class Kernel>
-__global__ void __launch_bounds__(kThreads, 1) smooth_pipeline(const __grid_constant__ SmoothJob<T> job, Turn turn) {
+template <class T, class Kernel, int Threads>
+__global__ void __launch_bounds__(Threads, 1) smooth_pipeline(const __grid_constant__ SmoothJob<T> job, Turn turn) {
   __shared__ typename Kernel::Planes planes;
   Kernel(job, planes).run(turn);
 }
@@ -20,8 +20,9 @@ __global__ void __launch_bounds__(kThreads, 1) smooth_pipeline(const __grid_cons
 template <class T, int Sweeps, bool Corrects = false, bool Residual = false>
 Launch prepare_instance(Device& device, const Smooth& pass) {
   using Kernel = Smoother<T, Sweeps, Corrects, Residual>;
-  return over_pipelines<typename Kernel::Shared>(device, smooth_pipeline<T, Kernel>, SmoothJob<T>(device, pass), pass,
-                                                 {.threads = kThreads, .max_planes = kMostSmoothPlanes}, 1);
+  return over_pipelines<typename Kernel::Shared>(device, smooth_pipeline<T, Kernel, threads_for(Sweeps)>,
+                                                 SmoothJob<T>(device, pass), pass,
+                                                 {.threads = threads_for(Sweeps), .max_planes = kMostSmoothPlanes}, 1);
 }
 
 }  // namespace
