@@ -37,15 +37,21 @@ void prepare_dump(const std::filesystem::path& folder, std::span<const std::file
 
 void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, const FlowState& flow) {
   require_writable(folder / "pressure.npy");
-  const auto write = [&](const FlowState& fields) {
-    for (const auto& [name, field] : fields) write_npy(folder / (name + ".npy"), field, scenario.dimensions);
+  FlowState derived;
+  // A disk is fastest with several files at once, and works while the rest is computed.
+  std::vector<std::future<void>> writes;
+  const auto start_writing = [&](const FlowState& fields) {
+    for (const auto& [name, field] : fields) {
+      writes.push_back(
+          std::async(std::launch::async, write_npy, folder / (name + ".npy"), std::cref(field), scenario.dimensions));
+    }
   };
-  // The disk works while the rest is computed.
-  std::future<void> written = std::async(std::launch::async, write, std::cref(flow));
-  write(derived_fields(scenario, flow));
+  start_writing(flow);
+  derived = derived_fields(scenario, flow);
+  start_writing(derived);
   const Look look{.pixels = std::clamp(std::ranges::max(scenario.cells), 512, kMaxPixels)};
   write_png(folder / "density.png", Painter().paint(scenario, flow, look));
-  written.get();
+  for (std::future<void>& write : writes) write.get();
 }
 
 void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const FlowState& flow) {

@@ -45,14 +45,44 @@ class Draft {
   fs::path draft_;
 };
 
+/// Sends a large write on to the disk piece by piece, and gives the kernel back the pages that have arrived. Left to
+/// itself, the kernel would fill fresh memory with the whole file while the disk stood idle.
+class StreamedFile : public std::filebuf {
+ public:
+  explicit StreamedFile(const fs::path& path) {
+    open(path, std::ios::out | std::ios::binary);
+    if (is_open() && !is_stream(path)) file_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  }
+  ~StreamedFile() override {
+    if (file_ >= 0) ::close(file_);
+  }
+
+ protected:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    constexpr std::streamsize kPiece = 8 << 20;
+    std::streamsize done = 0;
+    for (; file_ >= 0 && count - done > kPiece; done += kPiece) {
+      if (std::filebuf::xsputn(bytes + done, kPiece) != kPiece) return done;
+      // An error of the disk's that is reported here would not be reported again by `fsync`.
+      const int sent = sync_file_range(file_, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
+      if (sent != 0 && errno != ENOSYS) return done;
+      posix_fadvise(file_, 0, 0, POSIX_FADV_DONTNEED);
+    }
+    return done + std::filebuf::xsputn(bytes + done, count - done);
+  }
+
+ private:
+  int file_ = -1;
+};
+
 }  // namespace
 
 void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   const auto write_to = [&](const fs::path& destination) {
-    std::ofstream stream(destination, std::ios::binary);
-    if (stream) write(stream);
-    stream.close();
-    if (!stream) cannot_write(path, errno);
+    StreamedFile file(destination);
+    std::ostream stream(&file);
+    if (file.is_open()) write(stream);
+    if (file.close() == nullptr || !stream) cannot_write(path, errno);
   };
   if (is_stream(path)) return write_to(path);
   const Draft draft(path);

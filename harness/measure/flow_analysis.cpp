@@ -61,6 +61,35 @@ double squared_distance(reference::Memory& memory, const Velocity& velocity, con
   return sum;
 }
 
+/// A component of the velocity, averaged to the cells' centres.
+struct CentredComponent {
+  /// Central differences along `axis`, for one row of cells.
+  [[nodiscard]] std::vector<double> differences(int axis, int y, int z) const {
+    const double* near = field.values.data();
+    const double* far = near + flat_index(field.extent, to_far_face);
+    const auto centred = [&](std::size_t index) { return (near[index] + far[index]) / 2; };
+    const auto next = [&](int x, int direction) {
+      const auto value = [&](const Int3& cell) { return centred(flat_index(field.extent, cell)); };
+      return reference::neighbour(grid, ghosts, grid.cells, value, {x, y, z}, axis, direction);
+    };
+    std::vector<double> row(grid.cells[0]);
+    const int last = grid.cells[0] - 1;
+    const int place = Int3{0, y, z}[axis];
+    const bool at_side = axis != 0 && (place == 0 || place == grid.cells[axis] - 1);
+    const std::size_t first = flat_index(field.extent, {0, y, z});
+    const std::size_t step = flat_index(field.extent, reference::moved({}, axis, 1));
+    for (int x = 1; x < last && !at_side; ++x) row[x] = (centred(first + x + step) - centred(first + x - step)) / 2;
+    // Only the row's ends need ghosts, unless all of it is at a side.
+    for (int x = 0; x <= last; x += at_side ? 1 : std::max(last, 1)) row[x] = (next(x, 1) - next(x, -1)) / 2;
+    return row;
+  }
+
+  Grid grid;
+  Ghosts ghosts;
+  const HostField& field;
+  Int3 to_far_face;
+};
+
 double ratio_of_roots(double squares, double reference_squares) {
   return reference_squares == 0 ? std::sqrt(squares) : std::sqrt(squares / reference_squares);
 }
@@ -114,19 +143,33 @@ ProjectionError projection_error(const Scenario& scenario, FlowState before, Flo
           ratio_of_roots(divergence_after, divergence_before)};
 }
 
+// The reference's pass gives the same values, but needs seven more arrays, and a dump would wait for it.
 HostField vorticity_of(const Scenario& scenario, const FlowState& flow) {
-  FieldSet fields;
-  Vorticity pass{.velocity = add_velocity(fields, scenario),
-                 .magnitude = fields.add("magnitude", scenario.cells, Format::fp32)};
-  for (int axis = scenario.dimensions == 2 ? 2 : 0; axis < 3; ++axis) {
-    pass.curl[axis] = fields.add("curl", scenario.cells, Format::fp32);
+  const Int3& cells = scenario.cells;
+  std::vector<CentredComponent> velocity;
+  velocity.reserve(scenario.dimensions);
+  for (int axis = 0; axis < scenario.dimensions; ++axis) {
+    velocity.push_back({grid_of(scenario), velocity_ghosts(scenario, axis), flow.at(kComponents[axis]),
+                        reference::moved({}, axis, scenario.layout == Layout::staggered ? 1 : 0)});
   }
-  const auto backend = reference::make_backend();
-  backend->load(fields);
-  upload_velocity(*backend, pass.velocity, flow);
-  backend->prepare(pass)();
-  return {scenario.cells,
-          download_scaled(*backend, scenario.dimensions == 2 ? pass.curl[2] : pass.magnitude, 1 / scenario.cell_size)};
+  HostField vorticity{cells, unset_values(cell_count(cells))};
+  const double per_length = 1 / scenario.cell_size;
+  reference::for_each_row(cells, [&](int y, int z) {
+    const std::span row(&vorticity.values[flat_index(cells, {0, y, z})], cells[0]);
+    std::ranges::fill(row, 0);
+    for (int axis = scenario.dimensions == 2 ? 2 : 0; axis < 3; ++axis) {
+      const int next = (axis + 1) % 3;
+      const int last = (axis + 2) % 3;
+      const std::vector<double> plus = velocity[last].differences(next, y, z);
+      const std::vector<double> minus = velocity[next].differences(last, y, z);
+      for (int x = 0; x < cells[0]; ++x) {
+        const double curl = plus[x] - minus[x];
+        row[x] = scenario.dimensions == 2 ? curl : row[x] + curl * curl;
+      }
+    }
+    for (double& value : row) value = per_length * (scenario.dimensions == 2 ? value : std::sqrt(value));
+  });
+  return vorticity;
 }
 
 HostField divergence_of(const Scenario& scenario, const FlowState& flow) {
