@@ -12,6 +12,7 @@
 #include "harness/files/vti.hpp"
 #include "harness/measure/bench.hpp"
 #include "harness/measure/health.hpp"
+#include "harness/pictures/frame_queue.hpp"
 #include "harness/pictures/painter.hpp"
 #include "harness/record/text_table.hpp"
 #include "harness/scenario/input.hpp"
@@ -51,11 +52,26 @@ struct SimulateRequest : Request {
   Look look;
 };
 
+/// The density and any dyes. The simulation must have taken each step from 0 once, as steps alternate between copies.
+FlowState smoke_of(Backend& backend, const Simulation& simulation) {
+  FlowState smoke;
+  for (const Field& field : simulation.plan().flow(simulation.step_index() % 2).scalars) {
+    if (!is_temperature(field)) smoke[std::string(field.name)] = {field.extent, backend.download(field)};
+  }
+  return smoke;
+}
+
 /// The pictures and .vti files of one run, named by their step.
 class Series {
  public:
-  Series(const SimulateRequest& request, const Scenario& scenario)
-      : scenario_(scenario), frames_(request.frames), vti_(request.vti), look_(request.look) {
+  Series(const SimulateRequest& request, const Scenario& scenario, bool on_gpu)
+      : scenario_(scenario),
+        frames_(request.frames),
+        vti_(request.vti),
+        look_(request.look),
+        on_gpu_(on_gpu),
+        // At most the density, three dyes and the voxels; and for each pixel three planes and the encoder's bytes.
+        queue_(5 * sizeof(double) * cell_count(scenario.cells) + 32 * cell_count({look_.pixels, look_.pixels, 1})) {
     look_.quantity = parse_named<Quantity>(request.show);
     if (!request.slice.empty()) look_.slice = request.slice[0] - 'x';
     if (look_.slice && scenario.dimensions == 2) throw InputError("--slice: the scenario is 2D, and is shown whole");
@@ -64,17 +80,25 @@ class Series {
     if (!vti_.empty()) require_writable(vti_ / "flow.pvd");
   }
 
-  void add(const FlowState& flow, int step) {
-    ++count_;
+  /// While the run goes on. Reading fields back is all that it waits for, so smoke alone is read if that will do.
+  void add(Backend& backend, const Simulation& simulation) {
+    const int step = simulation.step_index();
+    const bool only_smoke = vti_.empty() && look_.quantity == Quantity::smoke;
+    const auto flow =
+        std::make_shared<const FlowState>(only_smoke ? smoke_of(backend, simulation) : simulation.state());
+    if (!only_smoke) require_healthy(scenario_, *flow, step);
     if (!frames_.empty()) {
-      write_png(frames_ / fmt::format("{}-{:06}.png", spelling(look_.quantity), step),
-                painter_.paint(scenario_, flow, look_));
+      Sketch sketch = painter_.sketch(scenario_, flow, look_);
+      // Steps on the host have no cores to spare.
+      on_gpu_ ? queue_.paint_and_write(next_frame(step), std::move(sketch)) : queue_.write(next_frame(step), sketch());
     }
-    if (vti_.empty()) return;
-    entries_.push_back({step * scenario_.dt, fmt::format("flow-{:06}.vti", step)});
-    dump_vti(vti_ / entries_.back().file_name, scenario_, flow);
-    // Each time, so that a run that blows up or is stopped leaves a series that opens.
-    write_pvd(vti_ / "flow.pvd", entries_);
+    add_vti(*flow, step);
+  }
+
+  void finish(const FlowState& flow, int step) {
+    if (!frames_.empty()) queue_.write(next_frame(step), painter_.paint(scenario_, flow, look_));
+    add_vti(flow, step);
+    queue_.finish();
   }
 
   void print_paths() const {
@@ -86,11 +110,26 @@ class Series {
   }
 
  private:
+  std::filesystem::path next_frame(int step) {
+    ++count_;
+    return frames_ / fmt::format("{}-{:06}.png", spelling(look_.quantity), step);
+  }
+
+  void add_vti(const FlowState& flow, int step) {
+    if (vti_.empty()) return;
+    entries_.push_back({step * scenario_.dt, fmt::format("flow-{:06}.vti", step)});
+    dump_vti(vti_ / entries_.back().file_name, scenario_, flow);
+    // Each time, so that a run that blows up or is stopped leaves a series that opens.
+    write_pvd(vti_ / "flow.pvd", entries_);
+  }
+
   const Scenario& scenario_;
   std::filesystem::path frames_;
   std::filesystem::path vti_;
   Look look_;
+  bool on_gpu_;
   Painter painter_;
+  FrameQueue queue_;
   std::vector<SeriesEntry> entries_;
   int count_ = 0;
 };
@@ -105,7 +144,7 @@ Exit simulate(SimulateRequest request) {
   }
   const Case& c = cases.front();
   if (!request.dump.empty()) prepare_dump(request.dump, c.file->inputs);
-  Series series(request, c.scenario);
+  Series series(request, c.scenario, devices.is_gpu(c.target.api));
   warn_of_thin_obstacles(cases);
 
   const auto backend = devices.make_backend(c.target);
@@ -120,14 +159,12 @@ Exit simulate(SimulateRequest request) {
     ProgressLine progress;
     progress.begin(c.scenario.name);
     const auto show_step = [&](int step) { progress.show(fmt::format("step {} of {}", step, steps)); };
-    int step = 0;
-    do {
-      const int next = step + std::min(request.every.value_or(steps), steps - step);
-      flow = advance(simulation, flow, step, next, show_step);
-      step = next;
-      show_step(step);
-      series.add(flow, step);
-    } while (step < steps);
+    const auto write_if_due = [&](int step) {
+      if (request.every && step % *request.every == 0) series.add(*backend, simulation);
+    };
+    flow = advance(simulation, flow, 0, steps, show_step, write_if_due);
+    show_step(steps);
+    series.finish(flow, steps);
   }
   print_summary(c, *backend, simulation, flow);
   series.print_paths();

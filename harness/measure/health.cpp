@@ -86,12 +86,14 @@ Progress pressure_totals(Backend& backend, const Simulation& simulation) {
 }
 
 FlowState advance(Simulation& simulation, const FlowState& start, int first_step, int last_step,
-                  const std::function<void(int)>& report) {
+                  const std::function<void(int)>& report, const std::function<void(int)>& watch) {
+  std::string failure;
   const auto run = [&](const FlowState& from, int from_step, int to_step) {
     constexpr int kStepsPerReport = 16;
     simulation.set_state(from, from_step);
     while (simulation.step_index() < to_step) {
       simulation.step();
+      if (watch && failure.empty() && simulation.step_index() < to_step) watch(simulation.step_index());
       if ((simulation.step_index() - from_step) % kStepsPerReport != 0) continue;
       report(simulation.step_index());
       if (simulation.pressure_progress().outcome == Outcome::diverged) break;
@@ -104,7 +106,6 @@ FlowState advance(Simulation& simulation, const FlowState& start, int first_step
     return flow;
   };
 
-  std::string failure;
   try {
     return run(start, first_step, last_step);
   } catch (const CheckFailed& error) {

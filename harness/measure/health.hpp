@@ -27,8 +27,8 @@ Progress pressure_totals(Backend& backend, const Simulation& simulation);
 
 /// Loads `start`, takes the steps from `first_step` to `last_step`, and gives the flow. If that is not healthy, the
 /// first step at which it was not is found by replaying, so a healthy run pays for one check only.
-/// `report` is told the step now and then.
+/// `report` is told the step now and then. `watch` is told each step but the last, once, and may throw CheckFailed.
 FlowState advance(Simulation& simulation, const FlowState& start, int first_step, int last_step,
-                  const std::function<void(int)>& report);
+                  const std::function<void(int)>& report, const std::function<void(int)>& watch = {});
 
 }  // namespace plumebench::harness

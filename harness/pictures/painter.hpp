@@ -1,6 +1,9 @@
 // Pictures of a flow: what to show of it, and on what scale.
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "harness/pictures/volume.hpp"
 #include "harness/scenario/names.hpp"
 
@@ -29,10 +32,15 @@ struct Look {
   }
 };
 
+/// The rest of the work on a picture, for any thread. It needs nothing from its painter.
+using Sketch = std::function<Image()>;
+
 /// Remembers the largest value that it has painted, so that frames do not flicker and fading smoke does fade.
 class Painter {
  public:
   Image paint(const Scenario& scenario, const FlowState& flow, const Look& look);
+  /// Settles the scale, which later pictures depend on, and leaves the rest. The scenario must outlive the sketch.
+  Sketch sketch(const Scenario& scenario, const std::shared_ptr<const FlowState>& flow, const Look& look);
 
   /// Forgets a little of the largest value, but goes no lower than `floor` by that.
   void fade(double floor) { scale_ = std::max(0.95 * scale_, std::min(scale_, floor)); }

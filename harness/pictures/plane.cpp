@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/scenario/regrid.hpp"
+#include "solvers/host_values.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -37,6 +38,10 @@ HostField middle_slice(const HostField& field, int axis) {
   const int right = axis == 0 ? 2 : 0;
   const int up = axis == 1 ? 2 : 1;
   HostField plane{{field.extent[right], field.extent[up], 1}};
+  if (axis == 2) {  // the layer is in one piece
+    const std::size_t first = flat_index(field.extent, {0, 0, field.extent[2] / 2});
+    return {plane.extent, copy_of(std::span(field.values).subspan(first, cell_count(plane.extent)))};
+  }
   Int3 cell = {};
   cell[axis] = field.extent[axis] / 2;
   for (cell[up] = 0; cell[up] < field.extent[up]; ++cell[up]) {
@@ -51,8 +56,9 @@ Image paint_smoke(std::span<const HostField> planes, double scale, int pixels) {
   std::vector<HostField> pictures;
   for (const HostField& plane : planes) pictures.push_back(at_picture_size(plane, pixels));
   return paint_pixels(pictures[0].extent[0], pictures[0].extent[1], [&](int x, int y) {
-    const auto channel = [&](std::size_t index) { return strength(pictures[index % pictures.size()], x, y, scale); };
-    return Colour{channel(0), channel(1), channel(2)};
+    const auto channel = [&](std::size_t index) { return strength(pictures[index], x, y, scale); };
+    const float first = channel(0);
+    return pictures.size() == 1 ? Colour{first, first, first} : Colour{first, channel(1), channel(2)};
   });
 }
 

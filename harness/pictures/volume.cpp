@@ -3,192 +3,179 @@
 #include <cmath>
 #include <numbers>
 
+#include "harness/pictures/lit_smoke.hpp"
+
 namespace plumebench::harness {
 namespace {
 
 using Point = std::array<float, 3>;  // in cells
 
-/// Of the densest smoke, across the domain's longest axis.
-constexpr float kOpticalDepth = 60;
-/// Light goes deeper than sight does, which stands in for multiple scattering.
-constexpr float kShadowStrength = 0.35F;
-/// For each cell: a wall of one is nearly opaque, and a ball's shading is still gradual.
-constexpr float kSolidExtinction = 3;
-/// So that a lit solid is a little brighter than a flat picture's.
-constexpr float kSolidTint = 1.5F;
-/// How far the light comes from the left and the front for each cell that it falls.
-constexpr float kLightSlantX = -0.7F;
-constexpr float kLightSlantZ = 0.45F;
-
-constexpr Colour kLit = {1, 0.96, 0.9};
-constexpr Colour kShaded = {0.2, 0.25, 0.36};
 constexpr Colour kBackground = {0.05, 0.06, 0.085};
 constexpr Colour kFloor = {0.15, 0.17, 0.21};
 
-/// Extinction per cell, then the colour times that, so that empty cells lend their neighbours no colour.
-using Voxel = std::array<float, 4>;
-
-/// A voxel with less extinction is not drawn.
-constexpr float kFaintest = 1e-5F;
-/// The side of the blocks by which rays cross empty space, in cells.
-constexpr int kBlock = 4;
-
-struct LitSmoke {
-  Int3 cells;
-  std::vector<Voxel> voxels;
-  /// The share of the light that reaches each cell of the floor, as [z][x].
-  std::vector<float> floor_light;
-  Int3 blocks;
-  /// By block: whether it, or one that touches it, has anything to draw.
-  std::vector<std::uint8_t> near_smoke;
-};
-
-/// The two cells on either side of a coordinate, and the share of the higher.
+/// The cell below a coordinate, and the share of the next. Cell `i` is centred on `i + 0.5`.
 struct Tap {
-  Tap(float position, int cells) {
-    const float centred = std::clamp(position - 0.5F, 0.0F, static_cast<float>(cells - 1));
-    low = static_cast<int>(centred);
-    high = std::min(low + 1, cells - 1);
-    share = centred - static_cast<float>(low);
-  }
   int low;
-  int high;
   float share;
 };
 
-float light_at(const std::vector<float>& layer, const Int3& cells, float x, float z) {
-  if (x < 0 || z < 0 || x > cells[0] || z > cells[2]) return 1;
-  const Tap across(x, cells[0]);
-  const Tap deep(z, cells[2]);
-  const auto row = [&](std::size_t k) {
-    return std::lerp(layer[k * cells[0] + across.low], layer[k * cells[0] + across.high], across.share);
-  };
-  return std::lerp(row(deep.low), row(deep.high), deep.share);
+Tap tap_at(float position, int cells) {
+  const float centred = std::min(std::max(position - 0.5F, 0.0F), static_cast<float>(cells - 1));
+  const int low = static_cast<int>(centred);
+  return {low, centred - static_cast<float>(low)};
 }
 
-/// Carries the light down one layer at a time, so that shadows cost one pass over the cells.
-LitSmoke illuminate(const HostField& density, std::span<const HostField* const> dyes, const Solids* solids,
-                    double scale) {
-  const Int3& cells = density.extent;
-  const double extinction_per_density = kOpticalDepth / scale / std::ranges::max(cells);
-  LitSmoke smoke{cells, std::vector<Voxel>(cell_count(cells))};
-  std::vector<float> above(cell_count({cells[0], 1, cells[2]}), 1);
-  std::vector<float> below = above;
-  for (int y = cells[1] - 1; y >= 0; --y) {
-#pragma omp parallel for if (above.size() > 16384)
-    for (int z = 0; z < cells[2]; ++z) {
-      for (int x = 0; x < cells[0]; ++x) {
-        const std::size_t index = flat_index(cells, {x, y, z});
-        const bool solid = solids != nullptr && solids->matter[index] != Matter::fluid;
-        const auto extinction =
-            solid ? kSolidExtinction : static_cast<float>(std::fmax(density.values[index], 0) * extinction_per_density);
-        const float light = light_at(above, cells, x + 0.5F + kLightSlantX, z + 0.5F + kLightSlantZ);
-        below[flat_index({cells[0], 1, cells[2]}, {x, 0, z})] = light * std::exp(-kShadowStrength * extinction);
-        if (extinction == 0) continue;
-        const Colour shade = mixed(kShaded, kLit, light);
-        smoke.voxels[index][0] = extinction;
-        for (int part = 0; part < 3; ++part) {
-          const double tint = solid          ? kSolidTint * kSolidColour[part]
-                              : dyes.empty() ? 1
-                                             : std::clamp(dyes[part]->values[index] / density.values[index], 0.0, 1.0);
-          smoke.voxels[index][1 + part] = extinction * shade[part] * static_cast<float>(tint);
-        }
-      }
+template <class Value>
+Value blend(Value low, Value high, float share) {
+  return low + share * (high - low);
+}
+
+Colour floor_at(const LitSmoke& smoke, float x, float z) {
+  const Tap across = tap_at(x, smoke.cells[0]);
+  const Tap deep = tap_at(z, smoke.cells[2]);
+  const auto row = [&](int k) {
+    return blend(smoke.light_on_floor(across.low, k), smoke.light_on_floor(across.low + 1, k), across.share);
+  };
+  return mixed(kBackground, kFloor, 0.25F + 0.75F * blend(row(deep.low), row(deep.low + 1), deep.share));
+}
+
+/// The rays of a square of pixels. They advance together, from one plane across their steepest axis to the next, so
+/// that they read the same few voxels and their arithmetic is vectorised. A ray's depth is its way along that axis.
+class Tile {
+ public:
+  static constexpr int kSide = 8;
+  static constexpr int kRays = kSide * kSide;
+
+  Tile(const LitSmoke& smoke, const Point& direction) : smoke_(smoke), direction_(direction) {
+    axis_ = std::ranges::max_element(direction, {}, [](float part) { return std::abs(part); }) - direction.begin();
+    others_ = {axis_ == 0 ? 1 : 0, axis_ == 2 ? 1 : 2};
+    steepness_ = std::abs(direction[axis_]);
+    // A plane through the cells' centres needs half of the voxels, but slanted rays would then step over detail.
+    spacing_ = steepness_ > 0.85F ? 1 : steepness_;
+    clear_.fill(1);
+  }
+
+  void aim(int ray, const Point& origin) {
+    float enter = -std::numeric_limits<float>::max();
+    float leave = std::numeric_limits<float>::max();
+    bool ends_on_floor = false;
+    for (int axis = 0; axis < 3; ++axis) {
+      // A ray along a side gives infinities, which order correctly.
+      const float low = -origin[axis] / direction_[axis];
+      const float high = (static_cast<float>(smoke_.cells[axis]) - origin[axis]) / direction_[axis];
+      enter = std::max(enter, std::min(low, high));
+      if (std::max(low, high) < leave) ends_on_floor = axis == 1 && direction_[1] < 0;
+      leave = std::min(leave, std::max(low, high));
     }
-    std::swap(above, below);
+    const float depth = along_axis(origin[axis_]);
+    for (const int i : {0, 1}) starts_[i][ray] = origin[others_[i]] - depth * slope(i);
+    behind_[ray] = kBackground;
+    if (!(enter < leave)) return;
+    enter_[ray] = depth + enter * steepness_;
+    leave_[ray] = depth + leave * steepness_;
+    nearest_ = std::min(nearest_, enter_[ray]);
+    if (ends_on_floor) {
+      behind_[ray] = floor_at(smoke_, origin[0] + leave * direction_[0], origin[2] + leave * direction_[2]);
+    }
   }
-  smoke.floor_light = std::move(above);
-  return smoke;
-}
 
-void find_smoke(LitSmoke& smoke) {
-  Int3& blocks = smoke.blocks;
-  for (int axis = 0; axis < 3; ++axis) blocks[axis] = ceil_div(smoke.cells[axis], kBlock);
-  std::vector<std::uint8_t> has_smoke(cell_count(blocks));
-#pragma omp parallel for
-  for (int layer = 0; layer < blocks[2]; ++layer) {
-    for_each_index({smoke.cells[0], smoke.cells[1], std::min(kBlock, smoke.cells[2] - layer * kBlock)},
-                   [&](const Int3& at) {
-                     if (smoke.voxels[flat_index(smoke.cells, {at[0], at[1], layer * kBlock + at[2]})][0] < kFaintest)
-                       return;
-                     has_smoke[flat_index(blocks, {at[0] / kBlock, at[1] / kBlock, layer})] = 1;
-                   });
+  void march() {
+    constexpr int kRun = 4;
+    const float farthest = std::ranges::max(leave_);
+    if (!(nearest_ < farthest)) return;
+    const std::array spreads = {std::ranges::minmax(starts_[0]), std::ranges::minmax(starts_[1])};
+    for (int run = static_cast<int>(nearest_ / spacing_) / kRun * kRun; run * spacing_ < farthest; run += kRun) {
+      const float first = (run + 0.5F) * spacing_;
+      const float last = first + (kRun - 1) * spacing_;
+      Int3 low;
+      Int3 high;
+      const auto cover = [&](int axis, std::initializer_list<float> positions) {
+        const Tap highest = tap_at(std::max(positions), smoke_.cells[axis]);
+        low[axis] = tap_at(std::min(positions), smoke_.cells[axis]).low;
+        high[axis] = highest.low + (highest.share > 0 ? 1 : 0);
+      };
+      cover(axis_, {along_axis(first), along_axis(last)});
+      for (const int i : {0, 1}) {
+        const auto [least, most] = spreads[i];
+        cover(others_[i],
+              {least + first * slope(i), least + last * slope(i), most + first * slope(i), most + last * slope(i)});
+      }
+      if (smoke_.is_empty(low, high)) continue;
+      for (int plane = run; plane < run + kRun; ++plane) absorb((plane + 0.5F) * spacing_);
+      if (std::ranges::all_of(clear_, [](float clear) { return clear < 0.004F; })) break;
+    }
   }
-  smoke.near_smoke.resize(has_smoke.size());
-  for_each_index(blocks, [&](const Int3& block) {
-    if (has_smoke[flat_index(blocks, block)] == 0) return;
-    for_each_index({3, 3, 3}, [&](Int3 other) {
-      for (int axis = 0; axis < 3; ++axis) other[axis] = std::clamp(block[axis] + other[axis] - 1, 0, blocks[axis] - 1);
-      smoke.near_smoke[flat_index(blocks, other)] = 1;
-    });
-  });
-}
 
-/// If not, there is nothing to draw within `kBlock - 1` cells of the point.
-bool is_near_smoke(const LitSmoke& smoke, const Point& at) {
-  const auto block = [&](int axis) {
-    return std::clamp(static_cast<int>(at[axis]) / kBlock, 0, smoke.blocks[axis] - 1);
-  };
-  return smoke.near_smoke[flat_index(smoke.blocks, {block(0), block(1), block(2)})] != 0;
-}
-
-Voxel sample(const LitSmoke& smoke, const Point& at) {
-  const auto blend = [](const Tap& tap, const auto& voxel_at) {
-    Voxel low = voxel_at(tap.low);
-    const Voxel high = voxel_at(tap.high);
-    for (int part = 0; part < 4; ++part) low[part] += tap.share * (high[part] - low[part]);
-    return low;
-  };
-  const Tap x(at[0], smoke.cells[0]);
-  const Tap y(at[1], smoke.cells[1]);
-  return blend(Tap(at[2], smoke.cells[2]), [&](int k) {
-    return blend(y, [&](int j) {
-      return blend(x, [&](int i) { return smoke.voxels[flat_index(smoke.cells, {i, j, k})]; });
-    });
-  });
-}
-
-Colour march(const LitSmoke& smoke, const Point& origin, const Point& direction) {
-  float enter = -std::numeric_limits<float>::max();
-  float leave = std::numeric_limits<float>::max();
-  bool ends_on_floor = false;
-  for (int axis = 0; axis < 3; ++axis) {
-    // A ray along a side gives infinities, which order correctly.
-    const float low = -origin[axis] / direction[axis];
-    const float high = (static_cast<float>(smoke.cells[axis]) - origin[axis]) / direction[axis];
-    enter = std::max(enter, std::min(low, high));
-    if (std::max(low, high) < leave) ends_on_floor = axis == 1 && direction[1] < 0;
-    leave = std::min(leave, std::max(low, high));
+  [[nodiscard]] float shown(int ray, int part) const {
+    return light_[ray][1 + part] + clear_[ray] * behind_[ray][part];
   }
-  if (!(enter < leave)) return kBackground;
 
-  const auto point_at = [&](float distance) {
-    return Point{origin[0] + distance * direction[0], origin[1] + distance * direction[1],
-                 origin[2] + distance * direction[2]};
-  };
-  const int samples = static_cast<int>(leave - enter) + 1;
-  const float stride = (leave - enter) / static_cast<float>(samples);
-  Colour colour = {};
-  float clear = 1;
-  const auto sample_point = [&](int i) { return point_at(enter + (static_cast<float>(i) + 0.5F) * stride); };
-  // Samples are at most a cell apart, so one look at the blocks serves for a run of them.
-  constexpr int kRun = 2 * (kBlock - 1) + 1;
-  for (int i = 0; i < samples && clear > 0.004F; ++i) {
-    while (i % kRun == 0 && i < samples && !is_near_smoke(smoke, sample_point(i + kRun / 2))) i += kRun;
-    if (i >= samples) break;
-    const Voxel voxel = sample(smoke, sample_point(i));
-    if (voxel[0] < kFaintest) continue;
-    const float hidden = clear * (1 - std::exp(-voxel[0] * stride));
-    for (int part = 0; part < 3; ++part) colour[part] += hidden * voxel[1 + part] / voxel[0];
-    clear -= hidden;
+ private:
+  template <class Value>
+  using EachRay = std::array<Value, kRays>;
+
+  /// A coordinate from a depth, or a depth from a coordinate.
+  [[nodiscard]] float along_axis(float value) const {
+    return direction_[axis_] > 0 ? value : static_cast<float>(smoke_.cells[axis_]) - value;
   }
-  const Point end = point_at(leave);
-  const Colour behind = ends_on_floor ? mixed(kBackground, kFloor,
-                                              0.25F + 0.75F * light_at(smoke.floor_light, smoke.cells, end[0], end[2]))
-                                      : kBackground;
-  for (int part = 0; part < 3; ++part) colour[part] += clear * behind[part];
-  return colour;
-}
+  [[nodiscard]] float slope(int other) const { return direction_[others_[other]] / steepness_; }
+  [[nodiscard]] std::size_t stride(int axis) const {
+    return flat_index(smoke_.stored, {axis == 0, axis == 1, axis == 2});
+  }
+
+  [[nodiscard]] EachRay<Float4> sample(float depth) const {
+    std::array<EachRay<Tap>, 2> taps;
+    for (const int i : {0, 1}) {
+      const float shift = depth * slope(i);
+      for (int ray = 0; ray < kRays; ++ray) taps[i][ray] = tap_at(starts_[i][ray] + shift, smoke_.cells[others_[i]]);
+    }
+    const std::size_t right = stride(others_[0]);
+    const std::size_t up = stride(others_[1]);
+    const auto in_layer = [&](int layer, int ray) {
+      const auto* corner = &smoke_.voxels[layer * stride(axis_) + taps[0][ray].low * right + taps[1][ray].low * up];
+      const auto row = [&](const LitSmoke::Packed* left) {
+        return blend(LitSmoke::unpacked(*left), LitSmoke::unpacked(left[right]), taps[0][ray].share);
+      };
+      return blend(row(corner), row(corner + up), taps[1][ray].share);
+    };
+    const Tap layer = tap_at(along_axis(depth), smoke_.cells[axis_]);
+    EachRay<Float4> voxels;
+    for (int ray = 0; ray < kRays; ++ray) voxels[ray] = in_layer(layer.low, ray);
+    for (int ray = 0; layer.share > 0 && ray < kRays; ++ray) {
+      voxels[ray] = blend(voxels[ray], in_layer(layer.low + 1, ray), layer.share);
+    }
+    return voxels;
+  }
+
+  /// Takes the rays through the slab around one plane, as far as each is in the box.
+  void absorb(float depth) {
+    const EachRay<Float4> voxels = sample(depth);
+    EachRay<float> weights;
+    for (int ray = 0; ray < kRays; ++ray) {
+      const float inside = std::min(depth + spacing_ / 2, leave_[ray]) - std::max(depth - spacing_ / 2, enter_[ray]);
+      const float way = std::max(inside, 0.0F) * (1 / steepness_);
+      weights[ray] = clear_[ray] * way * opacity_per_depth(voxels[ray][0] * way);
+      clear_[ray] = std::max(clear_[ray] - weights[ray] * voxels[ray][0], 1e-10F);  // subnormal numbers are slow
+    }
+    for (int ray = 0; ray < kRays; ++ray) light_[ray] += weights[ray] * voxels[ray];
+  }
+
+  const LitSmoke& smoke_;
+  Point direction_;
+  int axis_;
+  std::array<int, 2> others_;
+  float steepness_;
+  float spacing_;
+  float nearest_ = std::numeric_limits<float>::max();
+  /// On the other two axes, at a depth of zero.
+  std::array<EachRay<float>, 2> starts_;
+  /// The depths between which a ray is in the box.
+  EachRay<float> enter_ = {};
+  EachRay<float> leave_ = {};
+  EachRay<float> clear_;
+  EachRay<Float4> light_ = {};
+  EachRay<Colour> behind_;
+};
 
 /// Where the rays start, and which way they go.
 class Rays {
@@ -227,12 +214,28 @@ class Rays {
 
 Image paint_volume(const HostField& density, std::span<const HostField* const> dyes, const Solids* solids, double scale,
                    const Camera& camera, int pixels) {
-  LitSmoke smoke = illuminate(density, dyes, solids, scale);
-  find_smoke(smoke);
+  const LitSmoke smoke = illuminate(density, dyes, solids, scale);
   const Rays rays(smoke.cells, camera);
-  return paint_pixels(pixels, pixels, [&](int x, int y) {
-    return march(smoke, rays.origin((x + 0.5) / pixels, (y + 0.5) / pixels), rays.direction());
-  });
+  Image image{pixels, pixels, std::vector<std::uint8_t>(std::size_t{3} * pixels * pixels)};
+#pragma omp parallel for schedule(dynamic)
+  for (int bottom = 0; bottom < pixels; bottom += Tile::kSide) {
+    for (int left = 0; left < pixels; left += Tile::kSide) {
+      const auto pixel_of = [&](int ray) {
+        return Int3{std::min(left + ray % Tile::kSide, pixels - 1), std::min(bottom + ray / Tile::kSide, pixels - 1),
+                    0};
+      };
+      Tile tile(smoke, rays.direction());
+      for (int ray = 0; ray < Tile::kRays; ++ray) {
+        tile.aim(ray, rays.origin((pixel_of(ray)[0] + 0.5) / pixels, (pixel_of(ray)[1] + 0.5) / pixels));
+      }
+      tile.march();
+      for (int ray = 0; ray < Tile::kRays; ++ray) {
+        std::uint8_t* bytes = &image.bytes[3 * flat_index({pixels, pixels, 1}, pixel_of(ray))];
+        for (int part = 0; part < 3; ++part) bytes[part] = byte_of(tile.shown(ray, part));
+      }
+    }
+  }
+  return image;
 }
 
 Vec3 point_in_volume(const Int3& cells, const Camera& camera, double x, double y) {

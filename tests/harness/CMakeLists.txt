@@ -15,8 +15,8 @@ function(plumebench_harness_test name)
 endfunction()
 
 plumebench_harness_test(harness
-  bench_test.cpp commands_test.cpp npy_test.cpp obstacle_input_test.cpp obstacle_run_test.cpp scenario_test.cpp studies_test.cpp
-  sweep_test.cpp timing_test.cpp)
+  bench_test.cpp commands_test.cpp frame_queue_test.cpp npy_test.cpp obstacle_input_test.cpp obstacle_run_test.cpp
+  scenario_test.cpp studies_test.cpp sweep_test.cpp timing_test.cpp)
 
 add_test(NAME record_schema COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/record_schema_test.py $<TARGET_FILE:plumebench>
                                     ${PROJECT_SOURCE_DIR}/results)

@@ -81,6 +81,64 @@ class Series(Workspace):
             paused, straight = (numpy.load(self.folder / run / f"{field}.npy") for run in ("paused", "straight"))
             numpy.testing.assert_allclose(paused, straight, rtol=0, atol=1e-12)
 
+    def test_a_frame_on_the_way_is_the_picture_of_a_run_that_ends_there(self):
+        for number, options in enumerate(["plume --grid 12", "dye --grid 16", "plume2d --grid 16 --integrator reflection",
+                                          "obstacle --grid 12 --show vorticity"]):
+            with self.subTest(options):
+                command = f"simulate {options} --backend cpu --pixels 50 --scale 0.5"
+                self.plumebench(f"{command} --steps 7 --every 1 --frames all{number}")
+                for steps in (3, 4):
+                    self.plumebench(f"{command} --steps {steps} --frames last{number}")
+                pictures = {path.name: path.read_bytes() for path in (self.folder / f"last{number}").iterdir()}
+                self.assertEqual(len(set(pictures.values())), 2)
+                for name, picture in pictures.items():
+                    self.assertEqual((self.folder / f"all{number}" / name).read_bytes(), picture)
+
+    def test_a_failure_on_the_way_is_reported_and_keeps_the_earlier_frames(self):
+        (self.folder / "f/smoke-000002.png").mkdir(parents=True)
+        result = self.plumebench("simulate plume2d --backend cpu --steps 4 --every 1 --frames f", status=2)
+        self.assertIn("cannot write 'f/smoke-000002.png'", result.stderr)
+        self.assertTrue((self.folder / "f/smoke-000001.png").is_file())
+
+        (self.folder / "s.toml").write_text("size = [1, 1]\ngrid = [16, 16]\ndt = 0.1\nsteps = 9\nfluid.thermal_lift = 1e6\n"
+                                            "emitter = [{center = [0.5, 0.3], radius = 0.2, temperature = 1e6, start = 0.35}]")
+        failures = [self.plumebench(f"simulate s.toml --backend cpu {options}", status=1).stderr
+                    for options in ("", "--every 1 --frames smoke", "--every 1 --frames all --show pressure")]
+        self.assertRegex(failures[0], "step [45]: the flow blew up")
+        self.assertEqual(len(set(failures)), 1)
+        self.assertTrue((self.folder / "smoke/smoke-000003.png").is_file())
+        self.assertFalse((self.folder / "all/pressure-000005.png").exists())
+
+    def test_vorticity_is_the_curl_with_wrapped_and_mirrored_neighbours(self):
+        self.plumebench("simulate plume --grid 9x8x7 --backend cpu --steps 9 --dump d --set boundary.left=periodic "
+                        "--set boundary.right=periodic --set boundary.back=no-slip --set boundary.front=no-slip")
+
+        def derivative(component, axis):
+            faces = numpy.load(self.folder / f"d/{'uvw'[component]}.npy")
+            centred = (numpy.delete(faces, 0, 2 - component) + numpy.delete(faces, -1, 2 - component)) / 2
+            padded = numpy.pad(numpy.moveaxis(centred, 2 - axis, 0), [(1, 1), (0, 0), (0, 0)], "edge" if axis else "wrap")
+            padded[[0, -1]] *= -1 if axis == 2 else 1
+            return numpy.moveaxis(padded[2:] - padded[:-2], 0, 2 - axis) * 9 / 2
+
+        curl = numpy.linalg.norm([derivative(b, a) - derivative(a, b) for a, b in [(1, 2), (2, 0), (0, 1)]], axis=0)
+        self.assertGreater(curl.max(), 0.1)
+        numpy.testing.assert_allclose(numpy.load(self.folder / "d/vorticity.npy"), curl, rtol=0, atol=1e-12)
+
+    def test_a_file_of_several_pieces_arrives_whole(self):
+        density = numpy.random.default_rng(1).random((1500, 1500))
+        self.picture("size = [1, 1]\ngrid = [1500, 1500]", "--pixels 8 --dump d", density=density)
+        numpy.testing.assert_array_equal(numpy.load(self.folder / "d/density.npy"), density)
+
+    def test_uniform_smoke_hides_what_its_depth_says_from_every_side(self):
+        def seen(options, **fields):
+            return self.picture("size = [1, 1, 1]\ngrid = [9, 9, 9]", f"--pixels 1 --scale 60 {options}", **fields)[0, 0]
+
+        # Dye that is only red adds no blue to the background's. The way through the centre is one optical depth or more.
+        full, none = numpy.ones((9, 9, 9)), numpy.zeros((9, 9, 9))
+        for azimuth, depth in [(0, 1), (90, 1), (-155, 1 / numpy.cos(numpy.radians(25))), (45, 2**0.5)]:
+            blue = seen(f"--elevation 0 --azimuth {azimuth}", density=full, red=full, green=none, blue=none)[2]
+            self.assertAlmostEqual(blue + 0.5, 256 * 0.085 * numpy.exp(-depth), delta=0.6, msg=azimuth)
+
     def test_a_flat_picture_has_y_up_and_keeps_to_its_scale(self):
         density = numpy.zeros((4, 8))
         density[3, 1] = 2
