@@ -13,6 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import typing
+
+import simulate_clock
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 CUBE, SMALL_CUBE, LARGE_CUBE, SQUARE = "256x256x256", "128x128x128", "512x512x512", "1024x1024"
@@ -23,13 +26,22 @@ FIGURES = {
     "Gupd/s": lambda case: case["updates_per_s"] / 1e9,
     "B/cell": lambda case: case["memory_bytes_per_cell"],
     "s": lambda seconds: seconds,
+    "times": lambda times: times["ms"] / times["yardstick_ms"],
 }
+
+
+@dataclasses.dataclass
+class Simulated:
+    """Runs of `simulate` on a case, which `timer` of simulate_clock.py makes from these step counts."""
+    case: dict
+    timer: typing.Callable
+    numbers: tuple
 
 
 @dataclasses.dataclass
 class Row:
     name: str
-    work: dict | list  # a case, by its keys in a record; or the arguments of a command that is timed whole
+    work: dict | list | Simulated  # a dict is a case, by its keys in a record; a list is a command that is timed whole
     target: float
     unit: str = "ms"
     baseline: dict | None = None  # makes the figure a ratio to this case's
@@ -111,6 +123,15 @@ def survey_rows():
         yield Row(f"wait/{name}", arguments, seconds, "s")
 
 
+def simulate_rows():
+    yield Row("clock/step/cuda", Simulated(step(), simulate_clock.step_time, (800, 2800)), 5, "%", step())
+    # The dump is last, since the disk may stay busy with deleting it.
+    for name, case, timer, numbers in [("picture-2d", step("plume2d", SQUARE), simulate_clock.picture_time, (3200, 32)),
+                                       ("picture-3d", step(), simulate_clock.picture_time, (800, 8)),
+                                       ("dump", step(), simulate_clock.dump_time, (800,))]:
+        yield Row(f"output/{name}/cuda", Simulated(case, timer, numbers), 1, "times")
+
+
 def arguments_of(case):
     axes = dict(case)
     words = ["run" if "layout" in case else "solve", *([] if "layout" in case else ["--problem"]), axes.pop("scenario")]
@@ -120,13 +141,25 @@ def arguments_of(case):
 
 
 def file_of(work, name, folder):
-    return folder / (re.sub(r"\W", "-", name) + (".json" if isinstance(work, dict) else ".seconds"))
+    return folder / (re.sub(r"\W", "-", name) + {dict: ".json", list: ".seconds", Simulated: ".times"}[type(work)])
+
+
+def measure_simulated(work, file, options):
+    command = (str(options.program), "simulate", *arguments_of(work.case)[1:])
+    with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
+        try:
+            times = work.timer(command, pathlib.Path(scratch), *work.numbers)
+            file.write_text(json.dumps(times, indent=1, default=dataclasses.asdict) + "\n")
+        except (subprocess.CalledProcessError, OSError, ValueError) as error:
+            print(getattr(error, "output", "").rpartition("\033[K")[2], error, file=sys.stderr)
 
 
 def measure(work, name, options):
     """Leaves a record of a case, or the seconds that a command took, in the folder."""
     file = file_of(work, name, options.folder)
     file.unlink(missing_ok=True)
+    if isinstance(work, Simulated):
+        return measure_simulated(work, file, options)
     if isinstance(work, dict):
         studies = ["--no-studies"] if "layout" in work else []  # no row reads them
         work = [*arguments_of(work), *studies, *(["--workers", options.workers] if options.workers else []), "-o", file]
@@ -139,9 +172,9 @@ def measure(work, name, options):
 
 def find(work, name, folder):
     """The newest measurement in the folder, or None."""
-    if isinstance(work, list):
+    if not isinstance(work, dict):
         file = file_of(work, name, folder)
-        return float(file.read_text()) if file.exists() else None
+        return json.loads(file.read_text()) if file.exists() else None
     records = [json.loads(file.read_text()) for file in folder.glob("*.json")]
     wanted = work | dict(grid=[int(count) for count in work["grid"].split("x")], storage="buffer")
     if "layout" not in work:
@@ -158,11 +191,14 @@ def judge(row, folder):
     found = [find(work, row.name, folder) for work in (row.work, row.baseline) if work]
     if None in found:
         return math.nan, "not measured"
-    cases = [case for case in found if isinstance(case, dict)]
+    cases = [case for case, work in zip(found, (row.work, row.baseline)) if isinstance(work, dict)]
     for case in cases:
         if case["status"] != "ok":
             return math.nan, f"{case['status']}: {case['reason']}"
-    figure = FIGURES[row.unit](found[0]) / (FIGURES[row.unit](found[1]) if row.baseline else 1)
+    if row.unit == "%":
+        figure = 100 * abs(found[0]["ms"] / FIGURES["ms"](found[1]) - 1)
+    else:
+        figure = FIGURES[row.unit](found[0]) / (FIGURES[row.unit](found[1]) if row.baseline else 1)
     shortfall = row.target / figure if row.unit == "Gupd/s" else figure / row.target
     stalled = any(case["outcome"] == "stalled" or case.get("diffusion_stalled") for case in cases)
     verdict = "stalled" if stalled else "met" if shortfall <= 1 else f"short by {shortfall:.2f} times"
@@ -178,7 +214,7 @@ def main():
     parser.add_argument("--program", type=pathlib.Path, default=ROOT / "build/plumebench")
     options = parser.parse_args()
     options.folder, options.program = options.folder.resolve(), options.program.resolve()
-    rows = [row for row in (*speed_rows(), *survey_rows())
+    rows = [row for row in (*speed_rows(), *survey_rows(), *simulate_rows())
             if not options.patterns or any(pattern.search(row.name) for pattern in options.patterns)]
     if not rows:
         parser.error("no row has such a name; --print lists them all")
@@ -197,7 +233,8 @@ def main():
         figure, verdict = judge(row, options.folder)
         all_met = all_met and verdict.startswith("met")
         shown = "-" if math.isnan(figure) else f"{figure:.4g}"
-        print(f"{row.name:48} {shown:>9} {row.target:9.4g} {'times' if row.baseline else row.unit:6} {verdict}", flush=True)
+        unit = "times" if row.baseline and row.unit != "%" else row.unit
+        print(f"{row.name:48} {shown:>9} {row.target:9.4g} {unit:6} {verdict}", flush=True)
     return 0 if all_met else 1
 
 

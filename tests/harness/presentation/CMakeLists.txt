@@ -7,6 +7,7 @@ endfunction()
 
 plumebench_presentation_test(series)
 plumebench_presentation_test(report)
+plumebench_presentation_test(targets)
 if(PLUMEBENCH_VIEW)
   # Without -noreset the server restarts whenever its last client leaves, and refuses one that comes meanwhile.
   plumebench_presentation_test(view xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24 -noreset")
