@@ -179,7 +179,9 @@ Launch Kernel::over_cells(const Int3& begin, const Int3& end) {
   if (halves_share_words) cells_per_thread_ = std::max(cells_per_thread_, 2);
   // Textures are laid out in blocks, and buffers in rows.
   const Int3 texture_group = end[2] - begin[2] > 1 ? Int3{16, 4, 4} : Int3{16, 16, 1};
-  const Int3 group = in_textures(inputs_) ? texture_group : Int3{64, 4, 1};
+  const Int3 buffer_group =
+      end[0] - begin[0] <= 32 * cells_per_thread_ && cells_per_thread_ == 4 ? Int3{32, 8, 1} : Int3{64, 4, 1};
+  const Int3 group = in_textures(inputs_) ? texture_group : buffer_group;
   // One group adds up all the partial sums, so on a large grid each should stand for several planes.
   const int planes = (sums_[0] || sums_[1]) && cell_count(end) >= (1U << 20) && end[2] > 1 ? 8 : 1;
 

@@ -172,8 +172,8 @@ void run(Memory& memory, const Redirect& pass) {
   const auto kept = values_of(memory, pass.previous, ratio(memory, pass.product, pass.previous_product));
   const auto p = [&](const Int3& node) { return fresh(node) + kept(node); };
   if (pass.to) network.fill(memory[pass.to], p);
-  if (!pass.slope) return;
-  memory[pass.slope].values = network.sum([&](const Int3& node) { return p(node) * b(node); });
+  if (!pass.curvature) return;
+  if (pass.slope) memory[pass.slope].values = network.sum([&](const Int3& node) { return p(node) * b(node); });
   memory[pass.curvature].values = network.sum([&](const Int3& node) { return p(node) * network.product(p, node); });
 }
 

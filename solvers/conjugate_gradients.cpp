@@ -25,10 +25,14 @@ void ConjugateGradients::write_iteration(const Backend& backend, Passes& passes,
   const Field& direction = directions_[now];
   const Field& slope = slopes_[now];
   if (first || !conjugate_) {
+    // A fused cycle gives the slope for nothing, which spares reading the residual again.
+    const bool fused = backend.fuses(NetworkSmooth{remaining});
     multigrid_.write_cycle(backend, passes, remaining, direction, preconditioned_,
-                           {.rhs_squares = first ? norms.rhs : Field{}});
-    passes.emplace_back(
-        Redirect{.system = remaining, .preconditioned = direction, .slope = slope, .curvature = curvature_});
+                           {.product = fused ? slope : Field{}, .rhs_squares = first ? norms.rhs : Field{}});
+    passes.emplace_back(Redirect{.system = fused ? NetworkSystem{system.network} : remaining,
+                                 .preconditioned = direction,
+                                 .slope = fused ? Field{} : slope,
+                                 .curvature = curvature_});
   } else {
     multigrid_.write_cycle(backend, passes, remaining, preconditioned_, direction, {.product = product_});
     passes.emplace_back(Redirect{remaining, preconditioned_, directions_[1 - now], product_, slopes_[1 - now],

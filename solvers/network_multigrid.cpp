@@ -9,12 +9,17 @@
 namespace plumebench {
 namespace {
 
-constexpr double kOverRelaxation = 1.15;
+constexpr double kOverRelaxation = 1.08;
+/// Red, black and red. On a coarse level each is a launch, and a fourth gains less than it costs.
+constexpr int kCoarseHalfSweeps = 3;
+/// The coarse levels solve only in part, which this makes up for.
+constexpr double kFinestCorrectionGain = 1.04;
 /// With this shift, smoothing alone all but solves a level.
 constexpr double kAmpleShift = 4;
 
 /// Fused if the back end can, with or without the transfer between levels; otherwise plain. Sets `from` and `to`.
-void write_half_cycle(const Backend& backend, Passes& passes, NetworkSmooth work, Iterate& x) {
+/// The way up takes the colours in reverse, which keeps the cycle symmetric.
+void write_half_cycle(const Backend& backend, Passes& passes, NetworkSmooth work, int half_sweeps, Iterate& x) {
   work.from = x.current();
   work.to = x.spare();
   const NetworkSmooth whole = work;
@@ -26,8 +31,9 @@ void write_half_cycle(const Backend& backend, Passes& passes, NetworkSmooth work
     passes.emplace_back(work);
     x.advance();
   } else {
-    for (int half = 0; half < 2 * NetworkSmooth::kCycleSweeps; ++half) {
-      passes.emplace_back(NetworkSweep{work.system, x.current(), x.spare(), work.colour(half), work.weight});
+    for (int half = 0; half < half_sweeps; ++half) {
+      const int colour = (work.from ? half_sweeps - 1 - half : half) % 2;
+      passes.emplace_back(NetworkSweep{work.system, x.current(), x.spare(), colour, work.weight});
       x.advance();
     }
     if (work.product) passes.emplace_back(Dot{work.system, x.current(), work.product});
@@ -75,23 +81,26 @@ void NetworkMultigrid::write_cycle(const Backend& backend, Passes& passes, const
 Field NetworkMultigrid::write_level(const Backend& backend, Passes& passes, std::size_t depth,
                                     const NetworkSystem& system, Iterate x, const Sums& sums) const {
   const bool last = depth + 1 == levels_.size();
-  if (last && inverse_) {
+  if (is_direct(depth)) {
     passes.emplace_back(DenseSolve{inverse_, system.rhs, x.spare()});
     return x.spare();
   }
   const Tier coarse = last ? Tier{} : levels_[depth + 1];
   const NetworkSmooth smooth{.system = system, .weight = kOverRelaxation};
+  const int half_sweeps = depth == 0 ? 2 * NetworkSmooth::kCycleSweeps : kCoarseHalfSweeps;
   NetworkSmooth down = smooth;
   down.coarse = coarse.network;
   down.coarse_rhs = coarse.rhs;
   down.rhs_squares = sums.rhs_squares;
-  write_half_cycle(backend, passes, down, x);
+  write_half_cycle(backend, passes, down, half_sweeps, x);
 
   NetworkSmooth up = smooth;
   up.product = sums.product;
-  if (!last)
-    up.correction = write_level(backend, passes, depth + 1, {coarse.network, coarse.rhs}, {coarse.x, coarse.spare}, {});
-  write_half_cycle(backend, passes, up, x);
+  if (!last) {
+    const NetworkSystem remaining{coarse.network, coarse.rhs, depth == 0 && !is_direct(1) ? kFinestCorrectionGain : 1};
+    up.correction = write_level(backend, passes, depth + 1, remaining, {coarse.x, coarse.spare}, {});
+  }
+  write_half_cycle(backend, passes, up, half_sweeps, x);
   return x.current();
 }
 

@@ -30,6 +30,8 @@ class NetworkMultigrid {
     Field spare;
   };
 
+  [[nodiscard]] bool is_direct(std::size_t depth) const { return inverse_ && depth + 1 == levels_.size(); }
+
   /// Gives the field that holds the result.
   Field write_level(const Backend& backend, Passes& passes, std::size_t depth, const NetworkSystem& system, Iterate x,
                     const Sums& sums) const;

@@ -78,7 +78,7 @@ struct DenseSolve {
 
 /// With `p = preconditioned + (product / previous_product) * previous`: `to = p`, `slope = p . b` and
 /// `curvature = p . A p`. Here `b` is the residual. `previous` and the products are optional together, as are `to` and
-/// the two sums. A ratio whose divisor is zero is zero. Finest level only.
+/// the two sums. Without `b` there is no slope. A ratio whose divisor is zero is zero. Finest level only.
 struct Redirect {
   NetworkSystem system;
   Field preconditioned;

@@ -74,7 +74,7 @@ struct FindDirection {
       const Run<N> rise = system.rise(p, own, code, at, high_side(axis));
       squares += rise * rise;
     }
-    const Run<N> slope = system.if_active(code, own * system.b(at));
+    const Run<N> slope = system.if_active(code, own * (HasPrevious || system.rhs ? system.b(at) : 0));
     to.store(at, own);
     return totals(slope, 0 - squares);
   }

@@ -94,16 +94,19 @@ struct NetworkView {
     return face_weight * sum - cell_shift * node[kVolume] * own;
   }
 
-  /// An absent `x` is zero.
+  /// An absent `x` is zero. It holds only for the nodes of `colour`, since records are slow to follow.
   template <int N, class T>
-  DEVICE Equations<N> equations(const View<T>& x, const Run<N>& own, const Codes<N>& code, const At<N>& at) const {
+  DEVICE Equations<N> equations(const View<T>& x, const Run<N>& own, const Codes<N>& code, const At<N>& at,
+                                int colour = kBothColours) const {
     using namespace node_record;
     Equations<N> result{x ? coded_product(x, own, code, at) : 0,
                         Run<N>::of([&](int i) { return node_code::divisor(code[i]) + shift; }),
                         (at[0] + at[1] + at[2]) % 2 == 0 ? 0xaa : 0x55};
 #pragma unroll
     for (int i = 0; i < N; ++i) {
-      if (!is_listed(code[i])) continue;
+      // In the grid a node has its place's colour.
+      const bool resting = colour == 1 - (result.colours >> i & 1) && at.column(at[0] + i).within(cells);
+      if (!is_listed(code[i]) || resting) continue;
       const Record node = record(codes.index(at.cell) + i);
       if (x) result.product[i] = listed_product(x, own[i], node);
       result.divisor[i] = face_weight * node[kDivisor] + cell_shift * node[kVolume];

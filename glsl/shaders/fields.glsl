@@ -11,8 +11,6 @@
 #define TEXEL(position) (position)
 #endif
 
-
-
 float value_in_word(uint word, bool halves, int index) {
   return halves ? unpackHalf2x16(word >> (16 * (index & 1))).x : uintBitsToFloat(word);
 }
@@ -32,6 +30,9 @@ float load(int slot, ivec3 cell) {
   }
   return input_channel(slot, texel);
 }
+
+// By its `index_in` the field.
+float value_at(int slot, int index) { return load(slot, cell_at(INPUT_SHAPE[slot], index)); }
 #elif CELLS_PER_THREAD == 4
 layout(binding = 0, std430) restrict readonly buffer Inputs { vec4 quads[]; } inputs[INPUTS];
 
@@ -47,14 +48,18 @@ vec4 load(int slot, ivec3 cell) {
 #endif
   return inputs[slot].quads[quad];
 }
+
+// Only for fp32.
+float value_at(int slot, int index) { return inputs[slot].quads[index >> 2][index & 3]; }
 #elif INPUTS > 0
 layout(binding = 0, std430) restrict readonly buffer Inputs { uint words[]; } inputs[INPUTS];
 
-float load(int slot, ivec3 cell) {
-  int index = index_in(INPUT_SHAPE[slot], cell);
+float value_at(int slot, int index) {
   bool halves = HAS_BIT(INPUT_HALVES, slot);
   return value_in_word(inputs[slot].words[halves ? index >> 1 : index], halves, index);
 }
+
+float load(int slot, ivec3 cell) { return value_at(slot, index_in(INPUT_SHAPE[slot], cell)); }
 #endif
 
 #if OUTPUT_TEXTURES

@@ -32,23 +32,25 @@ Run loss(Codes code) { return Run(CODED_LEAK(code)) + shift; }
 #ifdef RECORDS
 int record_of(ivec3 node) { return int(lists[STARTS].words[index_in(INPUT_SHAPE[0], node)]); }
 int word(int index) { return int(lists[RECORDS].words[index]); }
-#endif
 
-// A x. Differences of close values are exact, so it is accurate on a large smooth x.
-Run product_at(ivec3 node, Codes code, Run own) {
-  Run sum = Run(0);
-#ifdef RECORDS
-  if ((code & LISTED) != 0) {
-    int record = record_of(node);
-    int end = record + LINKS + 2 * word(record + LINK_COUNT);
-    for (int first = record + LINKS; first < end; first += 2 * LINKS_AT_ONCE) {
-      for (int link = 0; link < 2 * LINKS_AT_ONCE; link += 2) {
-        sum += word(first + link + 1) * difference(x_at(cell_at(INPUT_SHAPE[0], word(first + link))), own);
-      }
+// A x at a listed node, where x is the input FROM, or zero.
+float listed_product(int record, float own) {
+  float sum = 0;
+#ifdef FROM
+  int end = record + LINKS + 2 * word(record + LINK_COUNT);
+  for (int first = record + LINKS; first < end; first += 2 * LINKS_AT_ONCE) {
+    for (int link = 0; link < 2 * LINKS_AT_ONCE; link += 2) {
+      sum += word(first + link + 1) * difference(value_at(FROM, word(first + link)), own);
     }
-    return face_weight * (sum - word(record + LEAK) * own) - cell_shift * word(record + VOLUME) * own;
   }
 #endif
+  return face_weight * (sum - word(record + LEAK) * own) - cell_shift * word(record + VOLUME) * own;
+}
+#endif
+
+// A x as the codes describe it. Differences of close values are exact, so it is accurate on a large smooth x.
+Run product_at(ivec3 node, Codes code, Run own) {
+  Run sum = Run(0);
   for (int side = 0; side < 2 * DIM; ++side) sum += rise(node, code, own, side);
   return sum - loss(code) * own;
 }

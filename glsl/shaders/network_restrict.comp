@@ -5,7 +5,12 @@ float x_at(ivec3 node) { return load(FROM, node); }
 
 float residual_at(ivec3 node) {
   int code = code_of(node);
-  return code == 0 ? 0 : rhs_scale * load(RHS, node) - product_at(node, code, x_at(node));
+  float own = x_at(node), b = rhs_scale * load(RHS, node);
+  float product = product_at(node, code, own);
+#ifdef RECORDS
+  if ((code & LISTED) != 0) product = listed_product(record_of(node), own);
+#endif
+  return code == 0 ? 0 : b - product;
 }
 
 const int SHARERS = 1 << DIM;

@@ -18,7 +18,10 @@ void compute(ivec3 node) {
     Run along = rise(node, code, own, 2 * axis + 1);
     squares += along * along;
   }
-  terms += vec2(total(where(code, ACTIVE, own * rhs_scale * load(RHS, node))), -total(squares));
+  terms.y -= total(squares);
+#ifdef RHS
+  terms.x += total(where(code, ACTIVE, own * rhs_scale * load(RHS, node)));
+#endif
 #ifdef TO
   result[TO] = own;
 #endif

@@ -125,7 +125,7 @@ Allowances allowances(const Redirect& pass, const Sizes& sizes) {
     return {{pass.to.id,
              {2 * kEpsilon * ratio(pass.product, pass.previous_product, sizes) * sizes.largest(pass.previous)}}};
   }
-  return {{pass.slope.id, {product_error(pass.preconditioned, pass.system, sizes)}},
+  return {{pass.slope.id, {pass.slope ? product_error(pass.preconditioned, pass.system, sizes) : 0}},
           {pass.curvature.id,
            {squares_error(sizes.largest(pass.curvature), 4 * cell_count(pass.preconditioned.extent), 0)}}};
 }
