@@ -2,6 +2,7 @@
 //
 // Each sweep is a stage that lags the one before by a plane. A stage keeps its last plane, and the partial update of
 // that plane, which lacks only the neighbour in the next.
+
 #include "cuda/kernels/jacobi.cuh"
 
 namespace plumebench::cuda {
@@ -16,22 +17,54 @@ struct SharedRows {
   Stored<float, 4> rows[2][Sweeps][kRows][kWarp];
 };
 
-template <class T, int Sweeps, bool Signed>
+/// Where rows are whole quads long and no image is negated, a thread's images are one quad of memory, perhaps reversed.
+/// So all threads load alike. Where they do not, a warp waits for one kind of load before it issues the other.
+struct QuadColumns {
+  int first;
+  bool reversed;
+
+  DEVICE explicit QuadColumns(const Columns& columns)
+      : first(columns.images[0].index & ~3), reversed(columns.images[0].index > columns.images[3].index) {}
+
+  template <class T, class Start>
+  DEVICE void fetch(const JacobiJob<T>& job, const Start& start_of, Fetched (&x)[kRows], Fetched (&rhs)[kRows]) const {
+    Columns::inside(first).fetch(job, start_of, x, rhs);
+  }
+
+  template <class T>
+  DEVICE Quad values_of(Fetched words) const {
+    if constexpr (sizeof(T) == 2) {
+      constexpr unsigned kFirstWord = 0x3210;
+      constexpr unsigned kSecondWordSwapped = 0x5476;
+      const unsigned bytes = reversed ? kSecondWordSwapped : kFirstWord;
+      words = {__byte_perm(words.x, words.y, bytes), __byte_perm(words.y, words.x, bytes)};
+    } else if (reversed) {
+      words = {words.w, words.z, words.y, words.x};
+    }
+    return load_run<4>(reinterpret_cast<const T*>(&words));
+  }
+
+  DEVICE Quad signs(float /*of_row*/) const { return 1; }
+};
+
+template <class T, int Sweeps, bool Signed, class Loader>
 __global__ void __launch_bounds__(kPipelineThreads, 1)
     jacobi_pipeline(const __grid_constant__ JacobiJob<T> job, Turn turn) {
   const Tiles& tiles = job.tiles;
   const int lanes = tiles.tiling.lanes;
   const Place place(tiles, lanes, kRows);
-  const auto columns = Columns::of<Signed>(job, place.cell[0]);
+  const Loader columns(Columns::of<Signed>(job, place.cell[0]));
   const std::array rows = {job.template image_of<Signed>(1, place.cell[1]),
                            job.template image_of<Signed>(1, place.cell[1] + 1)};
 
-  Fetched next_x[kRows] = {};
-  Fetched next_rhs[kRows] = {};
-  const auto fetch = [&](int plane) {
+  // Whole quads of halves leave registers for a second plane on its way.
+  constexpr int kAhead = std::is_same_v<Loader, QuadColumns> && sizeof(T) == 2 ? 2 : 1;
+  Fetched next_x[kAhead][kRows] = {};
+  Fetched next_rhs[kAhead][kRows] = {};
+  const auto fetch = [&](int plane, int slot) {
     const int start = job.template image_of<Signed>(2, plane).index * tiles.plane_stride;
     columns.fetch(
-        job, [&](int row) { return start + rows[row].index * tiles.row_stride; }, next_x, next_rhs);
+        job, [&](int row) { return start + rows[row].index * tiles.row_stride; }, next_x[slot], next_rhs[slot]);
   };
   const auto shared_row = [&](int thread, int copy, int stage, int row) {
     return shared_of_thread<SharedRows<Sweeps>>(thread).rows[copy][stage][row][thread % kWarp].values;
@@ -41,7 +74,8 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
   const int thread_below = min(thread + lanes, static_cast<int>(blockDim.x) - 1);
 
   if (!turn.await()) return;
-  fetch(place.planes.begin - Sweeps);
+#pragma unroll
+  for (int k = 0; k < kAhead; ++k) fetch(place.planes.begin - Sweeps + k, k);
 
   Quad last[Sweeps][kRows] = {};
   Quad partial[Sweeps][kRows] = {};
@@ -55,9 +89,10 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         const Quad signs = columns.signs(rows[row].sign * job.template image_of<Signed>(2, plane).sign);
-        x[row] = signs * columns.template values_of<T>(next_x[row]);
-        b[row] = job.update.source(signs * columns.template values_of<T>(next_rhs[row]));
+        x[row] = signs * columns.template values_of<T>(next_x[k % kAhead][row]);
+        b[row] = job.update.source(signs * columns.template values_of<T>(next_rhs[k % kAhead][row]));
       }
+
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
 #pragma unroll
@@ -73,7 +108,7 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
         }
       }
       // Whatever branches is kept together, so that the compiler can mix all of the rest.
-      fetch(plane + 1);
+      fetch(plane + kAhead, k % kAhead);
 #pragma unroll
       for (int row = 0; row < kRows; ++row) {
         if (place.owns_row(row) && place.planes.holds(plane - Sweeps)) {
@@ -105,8 +140,9 @@ bool has_pipeline(const Jacobi& pass) { return can_tile(pass) && pass.sweeps <= 
 Launch prepare_pipeline(Device& device, const Jacobi& pass) {
   return with_stored_type(pass.to, [&]<class T>(T) {
     return with_constant<2, 3, 4>(pass.sweeps, [&]<int Sweeps>(std::integral_constant<int, Sweeps>) {
-      const auto kernel = has_signed_images(pass.system.level.op) ? jacobi_pipeline<T, Sweeps, true>
-                                                                  : jacobi_pipeline<T, Sweeps, false>;
+      const auto kernel = has_signed_images(pass.system.level.op) ? jacobi_pipeline<T, Sweeps, true, Columns>
+                          : grid_of(pass).cells[0] % 4 != 0       ? jacobi_pipeline<T, Sweeps, false, Columns>
+                                                                  : jacobi_pipeline<T, Sweeps, false, QuadColumns>;
       return over_pipelines<SharedRows<Sweeps>>(device, kernel, JacobiJob<T>(device, pass), pass,
                                                 {.threads = kPipelineThreads, .rows_in_warps = true});
     });
