@@ -1,6 +1,7 @@
 // The costliest kind of Advect gathers 15 cubes of velocity a cell. A block keeps the velocity around its brick of
 // cells in shared memory, continued beyond the sides, where a cube's corners are at constant distances and need no
 // clamping. A brick whose flow is too fast to stay within the halo, or that is near a solid, samples memory instead.
+
 #include "cuda/kernels/carry.cuh"
 #include "solvers/tiling.hpp"
 
@@ -22,6 +23,9 @@ constexpr int kRowStride = ceil_div(3 * kWidth, kWarp) * kWarp;
 constexpr int kPlaneStride = kRowStride * kHeight;
 constexpr int kBytes = kPlaneStride * kDepth * sizeof(float);
 
+/// In `Calm` flow no trace goes as far as a cell. A cube then has the cell's own sample at one corner, and its other
+/// corners lie on the side of each axis that the offset's sign gives. Many are at hand from the start of the trace.
+template <bool Calm>
 struct BrickFlow {
   static constexpr bool kCheap = true;
 
@@ -34,13 +38,32 @@ struct BrickFlow {
 
   DEVICE float near(int component, const Int3& steps) const { return load(address, component, steps); }
 
-  /// Gives the corners of the cube at an offset.
-  DEVICE auto locate(int component, const Offset& offset, Offset& fractions) const {
+  static constexpr DEVICE int bytes_along(int axis) {
+    return sizeof(float) * (axis == 0 ? 1 : axis == 1 ? kRowStride : kPlaneStride);
+  }
+
+  /// Gives the corners of the cube at an offset, for a trace from the place of component `of`.
+  DEVICE auto locate(int component, const Offset& offset, int of, Offset& fractions) const requires Calm {
+    Int3 known;
+    Int3 bytes;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      known[axis] = (component == axis ? 1 : 0) - (of == axis ? 1 : 0);
+      bytes[axis] = known[axis] != 0 ? 0 : offset[axis] < 0 ? -bytes_along(axis) : bytes_along(axis);
+      fractions[axis] = fabsf(offset[axis]);
+    }
+    return [=, own = address](int i, int j, int k) {
+      return load(own + i * bytes[0] + j * bytes[1] + k * bytes[2], component,
+                  {i * known[0], j * known[1], k * known[2]});
+    };
+  }
+
+  DEVICE auto locate(int component, const Offset& offset, int /*of*/, Offset& fractions) const requires(!Calm) {
     // An address, read as a float, is a subnormal number, which adds exactly. That spares conversions.
     float first = __uint_as_float(address);
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
-      const unsigned stride = sizeof(float) * (axis == 0 ? 1 : axis == 1 ? kRowStride : kPlaneStride);
+      const unsigned stride = bytes_along(axis);
       const float below = floorf(offset[axis]);
       fractions[axis] = offset[axis] - below;
       asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(first) : "f"(below), "f"(__uint_as_float(stride)));  // never flushes
@@ -48,27 +71,27 @@ struct BrickFlow {
     return [=](int i, int j, int k) { return load(__float_as_uint(first), component, {i, j, k}); };
   }
 
-  DEVICE float sample(int component, const Offset& offset, int /*of*/) const {
+  DEVICE float sample(int component, const Offset& offset, int of) const {
     Offset fractions;
-    const auto corners = locate(component, offset, fractions);
+    const auto corners = locate(component, offset, of, fractions);
     return multilinear<3>(corners, fractions);
   }
 
   DEVICE Range range(int component, const Offset& offset) const {
     Offset fractions;
-    const auto corners = locate(component, offset, fractions);
+    const auto corners = locate(component, offset, component, fractions);
     return range_of<3>(corners, fractions);
   }
 };
 
-/// A thread copies one quad of every plane. Gives whether any of its values is not under `limit`.
+/// A thread copies one quad of every plane. Gives the largest of their magnitudes, as bits, by which a NaN is large.
 template <class V>
-DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread, float limit) {
+DEVICE unsigned fill(float* brick, const V& velocity, const Int3& corner, int thread) {
   constexpr int kQuads = kWidth / 4;
   const int quad = thread % kQuads;
   const int row = thread / kQuads % kHeight;
   const int component = thread / (kQuads * kHeight);
-  if (component >= 3) return false;
+  if (component >= 3) return 0;
   const View<typename V::Value> field = velocity[component];
   const auto image = [&](int axis, int index) {
     return wrap_or_clamp(index, field.extent[axis], velocity.periodic[axis]);
@@ -76,7 +99,7 @@ DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread
   const int x = corner[0] - kHaloX + 4 * quad;
   const int y = image(1, corner[1] - kHalo + row);
 
-  bool too_fast = false;
+  unsigned fastest = 0;
   const auto copy = [&](const auto& quad_in) {
     constexpr int kBatch = kDepth / 2;
 #pragma unroll 1
@@ -87,7 +110,7 @@ DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread
 #pragma unroll
       for (int k = 0; k < kBatch; ++k) {
 #pragma unroll
-        for (int i = 0; i < 4; ++i) too_fast |= !(fabsf(quads[k][i]) < limit);
+        for (int i = 0; i < 4; ++i) fastest = max(fastest, __float_as_uint(quads[k][i]) << 1);
         store_run(brick + (first + k) * kPlaneStride + row * kRowStride + component * kWidth + 4 * quad, quads[k]);
       }
     }
@@ -97,7 +120,7 @@ DEVICE bool fill(float* brick, const V& velocity, const Int3& corner, int thread
   } else {
     copy([&](int z) { return Run<4>::of([&](int i) { return field(At<1>{{image(0, x + i), y, z}})[0]; }); });
   }
-  return too_fast;
+  return fastest >> 1;
 }
 
 /// Asks for the fields of a brick that starts soon, a row a thread, so that it need not wait for memory.
@@ -120,8 +143,9 @@ template <class Work>
 struct BrickJob {
   Work work;
   int blocks_ahead;
-  /// The speed from which a trace may leave the halo.
+  /// The speeds from which a trace may leave the halo, and go as far as a cell.
   float limit;
+  float calm_limit;
 };
 
 template <class Work>
@@ -146,14 +170,22 @@ __global__ void __launch_bounds__(kThreads, 2) advect_bricks(const __grid_consta
     each_cell(
         [&](const At<1>& at, int /*z*/) { near_solid |= work.components[0].from.walls.clearance(at) <= kHalo + 1; });
   }
-  const bool in_brick = At<1>{corner}.within(work.velocity.cells) &&
-                        __syncthreads_or(fill(brick, work.velocity, corner, thread, job.limit) || near_solid) == 0;
+  const bool has_cells = At<1>{corner}.within(work.velocity.cells);
+  const unsigned fastest = has_cells ? fill(brick, work.velocity, corner, thread) : 0;
+  const auto all_under = [&](float limit) {
+    return has_cells && __syncthreads_and(fastest < __float_as_uint(limit) && !near_solid) != 0;
+  };
+  const bool calm = all_under(job.calm_limit);
+  const bool in_brick = calm || all_under(job.limit);
   prefetch_later_brick(work, job.blocks_ahead, thread);
   if (!in_brick) return each_cell([&](const At<1>& at, int /*z*/) { work(at); });
-  each_cell([&](const At<1>& at, int z) {
-    const float* own = brick + (z + kHalo) * kPlaneStride + (y + kHalo) * kRowStride + x + kHaloX;
-    work.carry(BrickFlow{static_cast<unsigned>(__cvta_generic_to_shared(own))}, at);
-  });
+  const auto carry_in = [&]<class Flow>(Flow /*kind*/) {
+    each_cell([&](const At<1>& at, int z) {
+      const float* own = brick + (z + kHalo) * kPlaneStride + (y + kHalo) * kRowStride + x + kHaloX;
+      work.carry(Flow{static_cast<unsigned>(__cvta_generic_to_shared(own))}, at);
+    });
+  };
+  calm ? carry_in(BrickFlow<true>{}) : carry_in(BrickFlow<false>{});
 }
 
 }  // namespace
@@ -173,9 +205,10 @@ Launch prepare_bricks(Device& device, const Pass& whole) {
                         ceil_div(samples[2], kBrick[2]));
 
       allow_shared_memory(advect_bricks<Work>, kBytes);
-      return launch_of(device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes},
-                       BrickJob<Work>{work, device_attribute(cudaDevAttrMultiProcessorCount),
-                                      static_cast<float>(fastest_within(pass, kHalo))});
+      return launch_of(
+          device, advect_bricks<Work>, {blocks, dim3(kBrick[0], kBrick[1], kThreadPlanes), kBytes},
+          BrickJob<Work>{work, device_attribute(cudaDevAttrMultiProcessorCount),
+                         static_cast<float>(fastest_within(pass, kHalo)), static_cast<float>(fastest_within(pass, 1))});
     });
   });
 }

@@ -10,6 +10,8 @@ constexpr int threads_for(int sweeps) { return sweeps == 2 ? 256 : kPipelineThre
 constexpr int kCycleSweeps = 2;
 /// As many as the registers hold.
 constexpr int kMostSweeps = 3;
+/// Unrolling the longest kernel spares it the moves that age its planes, but only long columns repay the longer code.
+constexpr std::size_t kLeastCellsUnrolled = 1 << 22;
 
 template <class T, class Kernel, int Threads>
 __global__ void __launch_bounds__(Threads, 1) smooth_pipeline(const __grid_constant__ SmoothJob<T> job, Turn turn) {
@@ -17,9 +19,9 @@ __global__ void __launch_bounds__(Threads, 1) smooth_pipeline(const __grid_const
   Kernel(job, planes).run(turn);
 }
 
-template <class T, int Sweeps, bool Corrects = false, bool Residual = false>
+template <class T, int Sweeps, bool Corrects = false, bool Residual = false, int Unroll = 1>
 Launch prepare_instance(Device& device, const Smooth& pass) {
-  using Kernel = Smoother<T, Sweeps, Corrects, Residual>;
+  using Kernel = Smoother<T, Sweeps, Corrects, Residual, Unroll>;
   return over_pipelines<typename Kernel::Shared>(device, smooth_pipeline<T, Kernel, threads_for(Sweeps)>,
                                                  SmoothJob<T>(device, pass), pass,
                                                  {.threads = threads_for(Sweeps), .max_planes = kMostSmoothPlanes}, 1);
@@ -39,6 +41,8 @@ Launch prepare_pipeline(Device& device, const Smooth& pass) {
     if (pass.sweeps == 1) return prepare_instance<T, 1>(device, pass);
     if (pass.sweeps == kMostSweeps) return prepare_instance<T, kMostSweeps>(device, pass);
     if (takes_residual(pass)) {
+      if (pass.correction && cell_count(grid_of(pass).cells) >= kLeastCellsUnrolled)
+        return prepare_instance<T, kCycleSweeps, true, true, 3>(device, pass);
       return pass.correction ? prepare_instance<T, kCycleSweeps, true, true>(device, pass)
                              : prepare_instance<T, kCycleSweeps, false, true>(device, pass);
     }

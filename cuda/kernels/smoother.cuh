@@ -12,7 +12,7 @@ namespace plumebench::cuda {
 
 constexpr int kMostSmoothPlanes = 256;
 
-template <class T, int Sweeps, bool Corrects, bool Residual>
+template <class T, int Sweeps, bool Corrects, bool Residual, int Unroll = 1>
 class Smoother {
  public:
   static constexpr int kHalfSweeps = 2 * Sweeps;
@@ -67,6 +67,7 @@ class Smoother {
     }
     fetch(first + 1, 0);
 
+#pragma unroll Unroll
     for (int plane = first; plane < place_.planes.end + kStages; plane += 2) {
       take_plane<1>(plane);
       take_plane<0>(plane + 1);
