@@ -12,8 +12,8 @@ struct Device {
   Kernels kernels;
   Stream stream = create<Stream>("making a stream", cudaStreamCreate);
   Memory memory{stream.get()};
-  /// By the field's name, so that the two copies of a flow share them.
-  std::map<std::string_view, Texture> textures;
+  /// By the field's name and the buffer that they read, if any. So a flow's two sets of fields share their copies.
+  std::map<std::pair<std::string_view, void*>, Texture> textures;
   /// By the extent, and by whether they work on the fields themselves.
   std::map<std::pair<Int3, bool>, Fft> ffts;
   /// In a graph, a kernel that follows another may take its place on the card while that one still runs.
@@ -23,6 +23,11 @@ struct Device {
   const bool* condition = nullptr;
 
   [[nodiscard]] bool tuned() const { return kernels == Kernels::tuned; }
+
+  const Texture& texture_of(const Field& field, const Grid& grid) {
+    void* buffer = Texture::reads_in_place(field, grid) ? memory.data<void>(field) : nullptr;
+    return textures.try_emplace({field.name, buffer}, field, grid, buffer).first->second;
+  }
 };
 
 Launch prepare(Device& device, const Emit& pass);

@@ -1,4 +1,4 @@
-// Copies of fields for the texture unit to filter, which it cannot do in a 3D buffer.
+// Fields as the texture unit filters them: in place in 2D, and as copies in 3D, where it cannot read a buffer.
 #pragma once
 
 #include "cuda/runtime.hpp"
@@ -7,11 +7,15 @@ namespace plumebench::cuda {
 
 class Texture {
  public:
-  /// Filters linearly at normalized coordinates, and wraps or clamps as the grid does. Throws TooLarge.
-  Texture(const Field& field, const Grid& grid);
+  /// Filters linearly at normalized coordinates, and wraps or clamps as the grid does. It reads the field's `buffer`,
+  /// or if that is null a copy, which `writer` fills. Throws TooLarge.
+  Texture(const Field& field, const Grid& grid, void* buffer);
   Texture(const Texture&) = delete;
   Texture& operator=(const Texture&) = delete;
   ~Texture();
+
+  /// Whether the texture unit can read the field's buffer.
+  static bool reads_in_place(const Field& field, const Grid& grid);
 
   [[nodiscard]] cudaSurfaceObject_t writer() const { return writer_; }
   [[nodiscard]] cudaTextureObject_t reader() const { return reader_; }

@@ -65,12 +65,13 @@ Launch prepare_with_textures(Device& device, const Advect& pass, const V& veloci
   FillTextures<V> fill{};
   int slot = 0;
   for (const Field& field : access_of(pass).reads) {
+    if (Texture::reads_in_place(field, pass.velocity.grid)) continue;
     fill.fields[slot] = {device, field};
-    fill.surfaces[slot++] = device.textures.at(field.name).writer();
+    fill.surfaces[slot++] = device.texture_of(field, pass.velocity.grid).writer();
   }
-  return [carry, fill_textures = over_blocks<4>(device, fill, velocity.samples()), &device] {
-    fill_textures();
-    device.follows_kernel = false;  // only a kernel's end is sure to make surface writes visible to textures
+  return [carry, fill_textures = slot > 0 ? over_blocks<4>(device, fill, velocity.samples()) : Launch(), &device] {
+    if (fill_textures) fill_textures();
+    device.follows_kernel = false;  // only a kernel's end is sure to make its writes visible to textures
     carry();
   };
 }

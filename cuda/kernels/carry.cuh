@@ -75,7 +75,7 @@ struct Carry {
 
   struct MemoryFlow {
     /// Whether to work out even the samples that are not needed, which spares the branches.
-    static constexpr bool kCheap = false;
+    static constexpr bool kCheap = std::is_same_v<Sampler, TextureSampler<kDim, T>>;
 
     const Carry& carry;
     At<1> at;

@@ -160,8 +160,7 @@ struct TextureSampler {
   Offset texel;
 
   TextureSampler() = default;
-  TextureSampler(Device& device, const Quantity& of)
-      : texture(device.textures.try_emplace(of.field.name, of.field, of.velocity.grid).first->second.reader()) {
+  TextureSampler(Device& device, const Quantity& of) : texture(device.texture_of(of.field, of.velocity.grid).reader()) {
     for (int axis = 0; axis < 3; ++axis) texel[axis] = 1.0F / static_cast<float>(of.field.extent[axis]);
   }
 
