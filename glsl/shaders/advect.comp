@@ -10,7 +10,7 @@ void land(ivec3 index, vec3 start, vec3 end) {}
 Cube among_walls(Cube cube, ivec3 extent, int staggered_axis) { return cube; }
 #endif
 
-#ifdef BRICK_PLANES
+#ifdef BRICKS
 #include "brick.glsl"
 #else
 const bool in_brick = false;
@@ -29,7 +29,7 @@ float interpolate(int slot, int field, ivec3 cell, vec3 offset) {
   vec3 position = (vec3(cell) + 0.5 + offset) / vec3(INPUT_SHAPE[slot].xyz);
   return input_channel(slot, textureLod(inputs[input_unit(slot)], TEXEL(position), 0));
 #else
-#ifdef BRICK_PLANES
+#ifdef BRICKS
   if (in_brick && slot < DIM) return multilinear(brick_corners(slot, offset), offset - floor(offset));
 #endif
   Cube cube = cube_of(slot, field, cell, offset);
@@ -40,7 +40,7 @@ float interpolate(int slot, int field, ivec3 cell, vec3 offset) {
 
 // A component's sample up to one step from the cell's own, wrapped or clamped.
 float near(int component, ivec3 cell, ivec3 steps) {
-#ifdef BRICK_PLANES
+#ifdef BRICKS
   if (in_brick) return brick_value(own_index, component, steps);
 #endif
   ivec3 extent = INPUT_SHAPE[component].xyz;

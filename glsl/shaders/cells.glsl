@@ -11,7 +11,7 @@ void compute(ivec3 cell);
 bool writes(int slot, ivec3 cell) { return all(lessThan(cell, OUTPUT_SHAPE[slot].xyz)); }
 #endif
 
-#ifndef BRICK_PLANES  // brick.glsl has its own
+#ifndef BRICKS  // brick.glsl has its own
 void main() {
   for (int plane = 0; plane < PLANES_PER_THREAD; ++plane) {
     ivec3 first_cell = box_begin + ivec3(gl_GlobalInvocationID) * ivec3(CELLS_PER_THREAD, 1, PLANES_PER_THREAD) + ivec3(0, 0, plane);

@@ -3,10 +3,9 @@
 
 bool periodic(int axis) { return HAS_BIT(PERIODIC, axis); }
 
-// For an index at most one period outside.
+// For an index at most one period outside. NVIDIA's compiler makes a loop of an early return, and this is called often.
 int wrap_or_clamp(int index, int count, int axis) {
-  if (!periodic(axis)) return clamp(index, 0, count - 1);
-  return index < 0 ? index + count : index >= count ? index - count : index;
+  return periodic(axis) ? index + (index < 0 ? count : 0) - (index >= count ? count : 0) : clamp(index, 0, count - 1);
 }
 
 ivec3 wrap_or_clamp(ivec3 cell, ivec3 extent) {
