@@ -7,7 +7,6 @@
 #include "harness/cases/nvml.hpp"
 #include "harness/measure/stages.hpp"
 #include "harness/measure/stopwatch.hpp"
-#include "solvers/simulation.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -27,15 +26,27 @@ struct Copying {
   double bytes = 0;
 };
 
-/// The density after one step on a periodic 8 x 8 grid, with cell size and dt 1.
-std::vector<double> density_after_step(const Devices& devices, const Target& target, Scenario scenario) {
-  scenario.cells = {8, 8, 1};
-  scenario.solver = {.method = Method::jacobi, .count = 1};
-  scenario.sides.fill({.kind = SideKind::periodic});
+/// A periodic row of cells, of which the first holds 1, after one advection. It needs few shaders, so it is quick.
+std::vector<double> carried_row(const Devices& devices, const Target& target, Format format, double shift,
+                                double decay) {
+  const Grid grid{2, {8, 8, 1}, {true, true, false}};
+  FieldSet fields;
+  const auto add = [&](std::string_view name) { return fields.add(name, grid.cells, format); };
+  const Advect pass{.velocity = {.grid = grid, .staggered = false, .components = {{{add("u")}, {add("v")}}}},
+                    .velocity_to = {add("u"), add("v")},
+                    .scalars = {{add("density"), add("density"), decay}},
+                    .cells_per_speed = shift,
+                    .midpoint = false,
+                    .hardware = shift != 0};
+  std::vector<double> first_column(cell_count(grid.cells));
+  for (int y = 0; y < grid.cells[1]; ++y) first_column[flat_index(grid.cells, {0, y, 0})] = 1;
+
   const auto backend = devices.make_backend(target);
-  Simulation simulation(*backend, std::move(scenario));
-  simulation.step();
-  return simulation.state().at("density").values;
+  backend->load(fields);
+  backend->upload(pass.velocity.components[0].field, std::vector<double>(first_column.size(), 1));
+  backend->upload(pass.scalars[0].from, first_column);
+  backend->time_ms(backend->prepare(pass));
+  return backend->download(pass.scalars[0].to);
 }
 
 }  // namespace
@@ -49,7 +60,7 @@ TimingPlan timing_plan_for(const Devices& devices, Api api) {
 Ceilings measure_ceilings(const Devices& devices, Api api) {
   const TimingPlan plan = timing_plan_for(devices, api);
   // Far beyond any cache, or as much as fits.
-  for (int rows = devices.is_gpu(api) ? 16384 : 2048;; rows /= 2) {
+  for (int rows = devices.is_gpu(api) ? 12288 : 2048;; rows /= 2) {
     try {
       const Copying large(devices, api, {8192, rows, 1});
       const double ms = time_batches(large.batch, plan).median;
@@ -82,19 +93,11 @@ double checked_timer_ratio(const Devices& devices, Api api) {
 }
 
 bool rounds_halves_to_nearest(const Devices& devices, const Target& target) {
-  return density_after_step(devices, target,
-                            {.precision = Precision::fp16,
-                             .fluid = {.decay = -std::log1p(0.75 / 1024)},
-                             .initial = {{"density", {{1, 1, 1}, {1.0}}}}})[0] > 1;
+  return carried_row(devices, target, Format::fp16, 0, 1 + 0.75 / 1024)[0] > 1;
 }
 
 double filtered_weight(const Devices& devices, const Target& target, double weight) {
-  HostField first_column{{8, 8, 1}, std::vector<double>(64)};
-  for (int y = 0; y < 8; ++y) first_column.values[flat_index(first_column.extent, {0, y, 0})] = 1;
-  return density_after_step(devices, target,
-                            {.advection = Advection::euler,
-                             .sampling = Sampling::hardware,
-                             .initial = {{"density", first_column}, {"u", {{1, 1, 1}, {weight}}}}})[1];
+  return carried_row(devices, target, Format::fp32, weight, 1)[1];
 }
 
 }  // namespace plumebench::harness
