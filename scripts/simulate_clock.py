@@ -26,13 +26,11 @@ class Clock:
     exited: float
 
 
-@functools.cache
-def clock_of(command, steps, *options):
-    """`steps` must be a multiple of 16. Raises CalledProcessError."""
-    command = [*command, "--steps", str(steps), *map(str, options)]
+def on_terminal(command, folder=None):
+    """The pieces of the output with the seconds at which each arrived, and those at the exit. Raises CalledProcessError."""
     reader, terminal = pty.openpty()
     start = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal) as process:
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal) as process:
         os.close(terminal)
         pieces = []
         with contextlib.suppress(OSError):  # how a terminal ends
@@ -42,6 +40,13 @@ def clock_of(command, steps, *options):
     exited = time.perf_counter() - start
     if process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, command, "".join(text for _, text in pieces))
+    return pieces, exited
+
+
+@functools.cache
+def clock_of(command, steps, *options):
+    """`steps` must be a multiple of 16."""
+    pieces, exited = on_terminal([*command, "--steps", str(steps), *map(str, options)])
     reports, unread = {}, ""
     for seconds, text in pieces:
         *found, unread = re.split(r"step (\d+) of", unread + text)

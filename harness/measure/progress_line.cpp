@@ -11,6 +11,10 @@ void ProgressLine::clear() const {
   if (terminal_) static_cast<void>(std::fputs("\r\033[K", stderr));
 }
 
+void ProgressLine::keep(std::string_view result) const {
+  if (terminal_) fmt::print(stderr, "\r{}: {}\033[K\n", task_, result);
+}
+
 void ProgressLine::show(std::string_view activity) const {
   if (listener_) listener_(activity);
   // Wrapping is off meanwhile, or a narrow terminal would scroll.

@@ -19,6 +19,8 @@ class ProgressLine {
 
   void begin(std::string task) { task_ = std::move(task); }
   void show(std::string_view activity) const;
+  /// Leaves a line with the task's result above the progress that follows.
+  void keep(std::string_view result) const;
   void clear() const;
 
  private:

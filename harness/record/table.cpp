@@ -246,6 +246,13 @@ std::string format_devices(const Json& record) {
   return text;
 }
 
+std::string first_result(const Json& c) {
+  if (!is_ok(c)) return c["status"];
+  return fmt::format("{} {}, about {} ms{}, residual {}", text_or(c["precision"]), text_or(c["outcome"]),
+                     figure(c["time_ms"]["median"]), c["software"] == true ? " in software" : "",
+                     error_figure(c["residual"]));
+}
+
 std::string format_cases(const Json& record) {
   Json steps = Json::array();
   Json solves = Json::array();

@@ -9,6 +9,7 @@
 #include "harness/measure/stopwatch.hpp"
 #include "harness/record/reader.hpp"
 #include "harness/record/record.hpp"
+#include "harness/record/table.hpp"
 
 namespace plumebench::harness {
 namespace {
@@ -72,6 +73,7 @@ void Supervisor::run_batch(std::span<const Case> batch, const Finished& finished
     announce(c, "");
     calibrate(c);
     Sampled sampled{&c, attempt(Task::check, c)};
+    progress_.keep(first_result(sampled.json));
     if (!finish_if_done(sampled, finished)) open.push_back(std::move(sampled));
   }
   while (!open.empty()) {
