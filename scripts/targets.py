@@ -12,7 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
+
 import typing
 
 import simulate_clock
@@ -20,6 +20,7 @@ import simulate_clock
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 CUBE, SMALL_CUBE, LARGE_CUBE, SQUARE = "256x256x256", "128x128x128", "512x512x512", "1024x1024"
 UNTUNED = {CUBE: ["250x250x250", "255x257x129"], SQUARE: ["1000x1000", "1920x1080"]}
+FIRST_RESULT = "wait/first-result"  # ends when the first case's time is on the terminal
 FIGURES = {
     "ms": lambda case: case["time_ms"]["median"],
     "ns/cell": lambda case: case["time_ms"]["median"] * 1e6 / math.prod(case["grid"]),
@@ -119,8 +120,9 @@ def survey_rows():
     for name, arguments, seconds in [
             ("default-run", ["run"], 60), ("case-256", arguments_of(step()), 15),
             ("case-512", arguments_of(step(grid=LARGE_CUBE)), 60), ("help", ["--help"], 0.1),
-            ("devices", ["devices"], 3), ("first-result", ["run", "plume2d"], 3)]:
+            ("devices", ["devices"], 3)]:
         yield Row(f"wait/{name}", arguments, seconds, "s")
+    yield Row(FIRST_RESULT, ["run", "plume2d"], 3, "s")
 
 
 def simulate_rows():
@@ -147,11 +149,8 @@ def file_of(work, name, folder):
 def measure_simulated(work, file, options):
     command = (str(options.program), "simulate", *arguments_of(work.case)[1:])
     with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
-        try:
-            times = work.timer(command, pathlib.Path(scratch), *work.numbers)
-            file.write_text(json.dumps(times, indent=1, default=dataclasses.asdict) + "\n")
-        except (subprocess.CalledProcessError, OSError, ValueError) as error:
-            print(getattr(error, "output", "").rpartition("\033[K")[2], error, file=sys.stderr)
+        times = work.timer(command, pathlib.Path(scratch), *work.numbers)
+    file.write_text(json.dumps(times, indent=1, default=dataclasses.asdict) + "\n")
 
 
 def measure(work, name, options):
@@ -164,10 +163,11 @@ def measure(work, name, options):
         studies = ["--no-studies"] if "layout" in work else []  # no row reads them
         work = [*arguments_of(work), *studies, *(["--workers", options.workers] if options.workers else []), "-o", file]
     with tempfile.TemporaryDirectory() as scratch:
-        start = time.perf_counter()
-        result = subprocess.run([options.program, *work], cwd=scratch, stdout=subprocess.DEVNULL, check=False)
-        if file.suffix == ".seconds" and result.returncode == 0:
-            file.write_text(f"{time.perf_counter() - start:.3f}\n")
+        pieces, seconds = simulate_clock.on_terminal([options.program, *work], scratch)
+    if name == FIRST_RESULT:
+        seconds = next(arrived for arrived, text in pieces if ", about " in text)
+    if file.suffix == ".seconds":
+        file.write_text(f"{seconds:.3f}\n")
 
 
 def find(work, name, folder):
@@ -228,7 +228,10 @@ def main():
     for row in rows:
         for work, name in [(row.baseline, f"{row.name}/baseline"), (row.work, row.name)]:
             if work and not options.print and work not in measured:
-                measure(work, name, options)
+                try:
+                    measure(work, name, options)
+                except (subprocess.CalledProcessError, OSError, ValueError) as error:
+                    print(getattr(error, "output", "").rpartition("\033[K")[2], error, file=sys.stderr)
                 measured.append(work)
         figure, verdict = judge(row, options.folder)
         all_met = all_met and verdict.startswith("met")
