@@ -16,8 +16,8 @@ using Plan = std::map<int, Roughness>;
 /// Leaves room for a stencil's sum, and for many sweeps, under the largest half.
 constexpr double kLargestHalfAmplitude = 4096;
 constexpr double kBacktraceCells = 3;
-/// Of that, in part of a 3D grid, since tuned kernels take slow flow by another path.
-constexpr double kCalmShare = 0.6;
+/// Of that, in each third of a 3D grid, since tuned kernels take traces of under one cell and under two by other paths.
+constexpr std::array kShareByThird = {0.3, 0.6, 1.0};
 
 /// An input, and what a pass multiplies it by.
 struct Term {
@@ -176,7 +176,7 @@ void roughen(reference::Array& array, Format format, const Roughness& roughness,
   reference::fill(array, [&](const Int3& cell) {
     double value = noise_share * noise(stream, flat_index(array.extent, cell));
     value = roughness.amplitude * (value + along[0][cell[0]] + along[1][cell[1]] + along[2][cell[2]]);
-    if (waves && cell[2] < array.extent[2] * 2 / 3) value *= kCalmShare;
+    if (waves) value *= kShareByThird[(3 * cell[2] + 2) / array.extent[2]];
     if (roughness.shape == Roughness::Shape::positive) value = std::abs(value);
     if (roughness.shape == Roughness::Shape::near_one) value = 1 + value / 3;
     if (cell[roughness.axis] == 0) value = roughness.pinned[0].value_or(value);

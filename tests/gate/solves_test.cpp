@@ -71,6 +71,10 @@ TEST_P(GateSolve, SeveralTiles) {
     expect_all_pass(op, {fixed(Method::jacobi, op.grid.dimensions == 2 ? 23 : 7), fixed(Method::gauss_seidel, 3),
                          deep(until(Method::multigrid, 2e-2))});
   }
+  if (GetParam() != Variant::cuda_tuned) return;
+  expect_all_pass(pressure_operator({132, 70, 41}), {fixed(Method::jacobi, 7)});  // whole quads, mirrored at the sides
+  expect_all_pass(pressure_operator({172, 150, 165}, "wowwow"),
+                  {fixed(Method::multigrid, 2)});  // the unrolled smoother
 }
 
 TEST_P(GateSolve, LongestDirectAxes) {

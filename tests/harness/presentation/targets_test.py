@@ -32,6 +32,12 @@ class Targets(Workspace):
         self.assertGreater(found["output/dump/cuda"]["bytes"], 7 * 8**3 * 8)
         self.assertEqual([file.suffix for file in self.folder.iterdir()], [".times"] * 4)
 
+    def test_a_terminal_shows_each_result_before_the_next_case_starts(self):
+        command = [PROGRAM, "solve", "--grid", "8x8,16x16", "--backend", "cpu", "--workers", "1"]
+        pieces, _ = targets.simulate_clock.on_terminal(command, self.folder)
+        self.assertRegex("".join(text for _, text in pieces),
+                         r"(?s)\[1/2\][^\r]*: fp64 converged, about [\d.]+ ms, residual \d.*\[2/2\].*ms/solve")
+
     def test_print_judges_the_files_that_are_there(self):
         record = json.loads((ROOT / "results/h100/cuda-step-256.json").read_text())
         record["cases"][0]["time_ms"]["median"] = 2
