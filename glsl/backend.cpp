@@ -47,6 +47,13 @@ class GlslBackend final : public Backend {
     return in_debug_group(name_of(pass), std::move(launch));
   }
 
+  // Its shaders compile side by side, and none of that may reach into a timed run.
+  Launch prepare_program(const Program& program) override {
+    Launch launch = Backend::prepare_program(program);
+    context_->finish_compiling();
+    return launch;
+  }
+
   bool enqueue_behind_sums(const Launch& work) override {
     if (context_->info().software) return false;  // it would only take cores from the host
     memory_.fence_sums();

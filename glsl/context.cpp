@@ -31,23 +31,6 @@ std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetS
 
 std::string hex(unsigned code) { return (std::ostringstream() << "0x" << std::hex << code).str(); }
 
-/// Appends a shader file, with each `#include "file"` line replaced by that file the first time it is named.
-void append_source(std::string& source, const std::string& file, std::set<std::string>& included) {
-  static const std::map<std::string, const char*> files = {
-#include "shaders.inc"
-  };
-  if (!included.insert(file).second) return;
-  const std::string directive = "#include \"";
-  std::istringstream lines(files.at(file));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(directive)) {
-      append_source(source, line.substr(directive.size(), line.size() - directive.size() - 1), included);
-    } else {
-      source += line + '\n';
-    }
-  }
-}
-
 std::vector<EGLDeviceEXT> egl_devices() {
   const auto query = load<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   EGLint count = 0;
@@ -68,6 +51,9 @@ Context::Context(void* egl_device) : display_(eglGetPlatformDisplay(EGL_PLATFORM
     throw DeviceError("EGL gave no OpenGL 4.5 context (error " + hex(eglGetError()) + ")");
   }
   query_driver();
+  if (has("GL_ARB_parallel_shader_compile")) {
+    load<PFNGLMAXSHADERCOMPILERTHREADSARBPROC>("glMaxShaderCompilerThreadsARB")(std::thread::hardware_concurrency());
+  }
 }
 
 // The display stays initialised: EGL shares it within the process, and does not count its users.
@@ -106,23 +92,12 @@ std::size_t Context::available_memory() const {
   return info_.memory_bytes > 0 ? gl_integer(kAvailableMemory) * 1024 : std::numeric_limits<std::size_t>::max();
 }
 
-GLuint Context::program(const std::string& preamble, const std::string& file) {
-  if (const auto found = programs_.find(file + preamble); found != programs_.end()) return found->second;
+Shader& Context::shader(const std::string& preamble, const std::string& file) {
+  return shaders_.try_emplace(file + preamble, preamble, file).first->second;
+}
 
-  std::string source = preamble;
-  std::set<std::string> included;
-  append_source(source, file, included);
-  const char* text = source.c_str();
-  const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text);
-  GLint linked = GL_FALSE;
-  glGetProgramiv(program, GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) {
-    std::array<char, 4096> log = {};
-    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-    glDeleteProgram(program);
-    throw DeviceError("the driver refused " + file + ": " + log.data());
-  }
-  return programs_[file + preamble] = program;
+void Context::finish_compiling() {
+  for (auto& [source, shader] : shaders_) shader.finish_compiling();
 }
 
 void check_errors(const char* doing) {

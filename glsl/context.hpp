@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "glsl/gl.hpp"
+#include "glsl/shader.hpp"
 #include "solvers/device_info.hpp"
 
 namespace plumebench::glsl {
@@ -27,8 +27,9 @@ class Context {
   [[nodiscard]] int processors() const { return processors_; }
   [[nodiscard]] std::size_t available_memory() const;
 
-  /// The program for `preamble` followed by a file of glsl/shaders, compiled on first use.
-  GLuint program(const std::string& preamble, const std::string& file);
+  /// For `preamble` followed by a file of glsl/shaders. Each is compiled once.
+  Shader& shader(const std::string& preamble, const std::string& file);
+  void finish_compiling();
 
  private:
   void query_driver();
@@ -39,7 +40,7 @@ class Context {
   std::set<std::string> extensions_;
   bool has_warps_ = false;
   int processors_ = 0;
-  std::map<std::string, GLuint> programs_;  // deleted with the context
+  std::map<std::string, Shader> shaders_;
 };
 
 /// Throws DeviceError if OpenGL has recorded an error.

@@ -211,8 +211,8 @@ Launch Kernel::over_groups(const Int3& groups, const Int3& group_size) {
   describe("INPUT", inputs_);
   describe("OUTPUT", outputs_);
 
-  const GLuint program =
-      device_.context.program("#version 450 core\n" + defines_ + "#define PARAMETERS " + uniforms_ + "\n", file_);
+  Shader& shader =
+      device_.context.shader("#version 450 core\n" + defines_ + "#define PARAMETERS " + uniforms_ + "\n", file_);
   const auto parameters = std::make_shared<Buffer>(make_buffer(uniform_bytes_.size(), uniform_bytes_.data(), 0));
   Bindings bindings;
   bindings.add(0, inputs_);
@@ -225,9 +225,9 @@ Launch Kernel::over_groups(const Int3& groups, const Int3& group_size) {
           : GL_SHADER_STORAGE_BARRIER_BIT;
   const bool writes_mapped =
       std::ranges::any_of(outputs_, [](const Resource* output) { return output->mapped != nullptr; });
-  return [=, &memory = device_.memory, partial_sums = partial_sums_,
+  return [=, &shader, &memory = device_.memory, partial_sums = partial_sums_,
           finish = reduces ? add_up(cell_count(groups)) : Launch()] {
-    glUseProgram(program);
+    shader.use();
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, parameters->name());
     bindings.bind(partial_sums);
     glDispatchCompute(groups[0], groups[1], groups[2]);

@@ -6,6 +6,10 @@
 #include "tests/support/backends.hpp"
 #include "tests/support/running.hpp"
 
+#ifdef PLUMEBENCH_HAS_GLSL
+#include "glsl/shader.hpp"
+#endif
+
 namespace plumebench::test {
 namespace {
 
@@ -35,6 +39,19 @@ double sum_of_ones(Backend& backend, const Int3& cells, Format format) {
 constexpr const char* kNumber = "[0-9]";
 
 PLUMEBENCH_TEST_ON(kAllVariants, HardPlatform);
+
+#ifdef PLUMEBENCH_HAS_GLSL
+PLUMEBENCH_TEST_ON(std::vector{Variant::glsl_tuned}, Shaders);
+
+// Otherwise a dispatch would run whichever program was current before.
+TEST_P(Shaders, ARefusedShaderFailsEveryTimeItIsUsed) {
+  glsl::Shader shader("#version 450 core\n#error planted\n", "copy.comp");
+  shader.finish_compiling();
+  for (int use = 0; use < 2; ++use) {
+    EXPECT_THAT([&] { shader.use(); }, testing::ThrowsMessage<DeviceError>(ContainsRegex("copy.comp.*planted")));
+  }
+}
+#endif
 
 // One fp32 accumulator stops at 2^24.
 TEST_P(HardPlatform, SumOfTwoToThe25Ones) {
