@@ -127,6 +127,14 @@ FlowState Simulation::download(std::span<const StateField> fields) const {
 
 FlowState Simulation::state() const { return download(state_fields(copy_)); }
 
+FlowState Simulation::smoke() const {
+  std::vector<StateField> fields;
+  for (const Field& scalar : plan_.flow(copy_).scalars) {
+    if (!is_temperature(scalar)) fields.push_back({scalar});
+  }
+  return download(fields);
+}
+
 FlowState Simulation::transported_velocity() const {
   const std::vector<StateField> fields = state_fields(1 - copy_);
   return download(std::span(fields).first(scenario_.dimensions));

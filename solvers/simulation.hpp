@@ -24,11 +24,8 @@ class Simulation {
 
   /// In the scenario's units; the pressure is that of `du/dt = -grad p`. A temperature that is not carried is left out.
   [[nodiscard]] FlowState state() const;
-  /// The same without the velocity and the pressure.
-  [[nodiscard]] FlowState scalars() const {
-    const std::vector<StateField> fields = state_fields(copy_);
-    return download(std::span(fields).subspan(scenario_.dimensions, plan_.flow(copy_).scalars.size()));
-  }
+  /// Only its density and any dyes.
+  [[nodiscard]] FlowState smoke() const;
   /// Fields that `state` leaves out become zero, or ambient. `step_index` sets the emitters' clock.
   void set_state(const FlowState& state, int step_index);
 

@@ -52,15 +52,6 @@ struct SimulateRequest : Request {
   Look look;
 };
 
-/// The density and any dyes. The simulation must have taken each step from 0 once, as steps alternate between copies.
-FlowState smoke_of(Backend& backend, const Simulation& simulation) {
-  FlowState smoke;
-  for (const Field& field : simulation.plan().flow(simulation.step_index() % 2).scalars) {
-    if (!is_temperature(field)) smoke[std::string(field.name)] = {field.extent, backend.download(field)};
-  }
-  return smoke;
-}
-
 /// The pictures and .vti files of one run, named by their step.
 class Series {
  public:
@@ -81,11 +72,10 @@ class Series {
   }
 
   /// While the run goes on. Reading fields back is all that it waits for, so smoke alone is read if that will do.
-  void add(Backend& backend, const Simulation& simulation) {
+  void add(const Simulation& simulation) {
     const int step = simulation.step_index();
     const bool only_smoke = vti_.empty() && look_.quantity == Quantity::smoke;
-    const auto flow =
-        std::make_shared<const FlowState>(only_smoke ? smoke_of(backend, simulation) : simulation.state());
+    const auto flow = std::make_shared<const FlowState>(only_smoke ? simulation.smoke() : simulation.state());
     if (!only_smoke) require_healthy(scenario_, *flow, step);
     if (!frames_.empty()) {
       Sketch sketch = painter_.sketch(scenario_, flow, look_);
@@ -160,7 +150,7 @@ Exit simulate(SimulateRequest request) {
     progress.begin(c.scenario.name);
     const auto show_step = [&](int step) { progress.show(fmt::format("step {} of {}", step, steps)); };
     const auto write_if_due = [&](int step) {
-      if (request.every && step % *request.every == 0) series.add(*backend, simulation);
+      if (request.every && step % *request.every == 0) series.add(simulation);
     };
     flow = advance(simulation, flow, 0, steps, show_step, write_if_due);
     show_step(steps);

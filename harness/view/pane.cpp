@@ -103,7 +103,7 @@ Image Pane::paint(Painter& painter, Look look) const {
   // The window stretches the picture, so it needs no more pixels than there is detail, and rays are costly.
   const int longest = std::ranges::max(case_.scenario.cells);
   look.pixels = look.is_volume(case_.scenario) ? std::clamp(3 * longest, 256, 512) : std::min(longest, 2048);
-  return painter.paint(case_.scenario, look.quantity == Quantity::smoke ? simulation_->scalars() : simulation_->state(),
+  return painter.paint(case_.scenario, look.quantity == Quantity::smoke ? simulation_->smoke() : simulation_->state(),
                        look);
 }
 
