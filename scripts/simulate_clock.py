@@ -26,8 +26,11 @@ class Clock:
     exited: float
 
 
-def on_terminal(command, folder=None):
-    """The pieces of the output with the seconds at which each arrived, and those at the exit. Raises CalledProcessError."""
+def on_terminal(command, folder=None, until=None):
+    """The pieces of the output with the seconds at which each arrived, and those at the exit. Raises CalledProcessError.
+
+    If the text `until` arrives, the command is stopped, and the seconds are those of its arrival.
+    """
     reader, terminal = pty.openpty()
     start = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal) as process:
@@ -36,6 +39,10 @@ def on_terminal(command, folder=None):
         with contextlib.suppress(OSError):  # how a terminal ends
             while piece := os.read(reader, 1 << 16):
                 pieces.append((time.perf_counter() - start, piece.decode(errors="replace")))
+                if until and until in pieces[-1][1]:
+                    process.terminate()
+                    os.close(reader)
+                    return pieces, pieces[-1][0]
         os.close(reader)
     exited = time.perf_counter() - start
     if process.returncode != 0:

@@ -163,9 +163,7 @@ def measure(work, name, options):
         studies = ["--no-studies"] if "layout" in work else []  # no row reads them
         work = [*arguments_of(work), *studies, *(["--workers", options.workers] if options.workers else []), "-o", file]
     with tempfile.TemporaryDirectory() as scratch:
-        pieces, seconds = simulate_clock.on_terminal([options.program, *work], scratch)
-    if name == FIRST_RESULT:
-        seconds = next(arrived for arrived, text in pieces if ", about " in text)
+        _, seconds = simulate_clock.on_terminal([options.program, *work], scratch, ", about " if name == FIRST_RESULT else None)
     if file.suffix == ".seconds":
         file.write_text(f"{seconds:.3f}\n")
 

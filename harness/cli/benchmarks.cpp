@@ -29,6 +29,11 @@ std::vector<Case> cases_of_suite(const SweepRequest& request, const Supervisor& 
   return suite_cases(backends);
 }
 
+/// `run` with no work named is a first look, which should take under a minute.
+bool is_first_look(const SweepRequest& request) {
+  return !request.suite && request.scenarios.empty() && !varies_the_work(request.axes);
+}
+
 std::vector<Case> cases_of_run(const SweepRequest& request, const Supervisor& machine) {
   if (request.suite) return cases_of_suite(request, machine);
   Axes axes = request.axes;
@@ -41,7 +46,13 @@ std::vector<Case> cases_of_run(const SweepRequest& request, const Supervisor& ma
   const Scenario plume = step_cases({"plume"}, {.settings = axes.settings}).back().scenario;  // may have obstacles
   default_to(axes.solvers,
              {parse_solver("jacobi:20"), parse_solver("gauss-seidel:40"), converging_solver(plume, 1e-3)});
-  return step_cases({"plume"}, axes);
+  std::vector<Case> cases = step_cases({"plume"}, axes);
+  if (gpu && is_first_look(request) && request.axes.backends.empty()) {
+    // Timing the reference on the larger grid would take as long as all of the card's cases there.
+    const Int3 smaller = cases.front().scenario.cells;
+    std::erase_if(cases, [&](const Case& c) { return c.target.api == Api::cpu && c.scenario.cells != smaller; });
+  }
+  return cases;
 }
 
 std::vector<Case> cases_of_solve(const SolveRequest& request, const Supervisor& machine) {
@@ -63,7 +74,10 @@ void add_benchmark_commands(Command program) {
   run.flag("--suite", steps.suite, "Run the fixed set of cases for comparing hardware");
   run.flag("--no-studies", steps.no_studies, "Leave out the drift and grid errors, which take runs of their own");
   add_step_axes(run, steps.axes);
-  run.on_run([&steps] { return run_sweep(steps, std::bind_front(cases_of_run, steps)); });
+  run.on_run([&steps] {
+    if (is_first_look(steps)) steps.sampling.time_limit_s = steps.sampling.time_limit_s.value_or(0);
+    return run_sweep(steps, std::bind_front(cases_of_run, steps));
+  });
 
   Command solve = program.add_command("solve", "Check and time the pressure solve alone");
   auto& solves = solve.make<SolveRequest>();

@@ -47,6 +47,13 @@ TEST_F(Commands, RunChecksAndTimesEveryBackEndThatIsPresent) {
   }
 }
 
+TEST_F(Commands, AFirstLookTakesThreeSamplesOfEachCase) {
+  const Result result = plumebench("run --backend cpu -o r.json");
+  ASSERT_EQ(result.status, 0) << result.out << result.err;
+  ASSERT_EQ(cases().size(), 6);
+  for (const Json& c : cases()) EXPECT_EQ(c["time_ms"]["samples"].size(), 3);
+}
+
 TEST_F(Commands, BadUsageGetsStatus2AndIsNamed) {
   write("file", "");
   write("s.toml", kSmallScenario);
