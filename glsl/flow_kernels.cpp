@@ -52,15 +52,12 @@ Launch over_bricks(const Device& device, Kernel& kernel, const Advect& pass) {
   const bool stores = pass.velocity_to[0].format == Format::fp32 || device.context.has_warps();
   const bool wraps = std::ranges::min(velocity.grid.cells) >= kHalo;  // an index is wrapped only once
   if (!device.tuned() || !suits_bricks(pass) || velocity.walls || !stores || !wraps) return {};
-  const Int3 brick = has_roomy_groups() ? Int3{32, 8, 2 * kHalo} : Int3{32, 4, 2 * kHalo};
+  const Int3 brick = has_roomy_groups() ? Int3{32, 8, 4} : Int3{32, 4, 4};
   kernel.define("HALO", kHalo).define("BRICK_ROW", 128).define("BRICKS", 1);
   kernel.uniform("speed_limit", fastest_within(pass, kHalo));
   const Int3 end = kernel.outputs_end();
-  Int3 groups = {ceil_div(end[0], brick[0]), ceil_div(end[1], brick[1]), ceil_div(end[2], brick[2])};
-  // As many bricks to a group as leave each processor a dozen groups.
-  const int steps = std::clamp(static_cast<int>(cell_count(groups)) / (12 * device.context.processors()), 2, 8);
-  groups[2] = ceil_div(groups[2], steps);
-  return kernel.uniform("steps", steps).over_groups(groups, brick);
+  return kernel.over_groups({ceil_div(end[0], brick[0]), ceil_div(end[1], brick[1]), ceil_div(end[2], brick[2])},
+                            brick);
 }
 
 /// One dispatch, for the fields [first, last) among the velocity's components and then the scalars.

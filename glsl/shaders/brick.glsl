@@ -2,8 +2,7 @@
 // cells in shared memory, continued beyond the sides, where a cube's corners are at constant distances and need no
 // clamping. A brick whose flow is too fast to stay within the halo samples memory instead.
 //
-// NVIDIA's driver gives a processor only one such group at a time. So a group marches along z through several bricks,
-// and fetches the planes that the next one lacks while it works.
+// NVIDIA's driver gives a processor only one such group at a time, so it has a thread for every cell.
 
 // A row holds the three components side by side. Its length is a multiple of the banks, so that lanes which sample
 // different rows do not collide.
@@ -11,14 +10,16 @@ const ivec3 BRICK = ivec3(GROUP_X, GROUP_Y, GROUP_Z);
 const ivec3 KEPT = BRICK + 2 * HALO;
 const ivec3 STRIDES = ivec3(1, BRICK_ROW, BRICK_ROW * KEPT.y);
 shared float brick[STRIDES.z * KEPT.z];
-const int TOO_FAST = BRICK_ROW - 1;  // in the padding: the latest step whose brick was too fast
+const int TOO_FAST = BRICK_ROW - 1;  // a flag in the padding
 
 // Constant wherever `compute` is called, so it is compiled once for each value.
 bool in_brick;
 int own_index;
 
+int index_of(ivec3 place) { return place.x + place.y * STRIDES.y + place.z * STRIDES.z; }
+
 float brick_value(int index, int component, ivec3 steps) {
-  return brick[index + (component * KEPT.x + steps.x + steps.y * STRIDES.y + steps.z * STRIDES.z)];
+  return brick[index + (component * KEPT.x + index_of(steps))];
 }
 
 float[8] brick_corners(int component, vec3 offset) {
@@ -32,50 +33,31 @@ float[8] brick_corners(int component, vec3 offset) {
   return corners;
 }
 
-// A thread copies two neighbouring cells of each component, from the planes that a step adds: as many as it keeps.
-const ivec3 PAIRS = KEPT / ivec3(2, 1, 2);
-const int ROUNDS = (PAIRS.x * PAIRS.y * PAIRS.z - 1) / (BRICK.x * BRICK.y * BRICK.z) + 1;
-
-ivec3 place_of_pair(int round) {
-  uint number = round * BRICK.x * BRICK.y * BRICK.z + gl_LocalInvocationIndex;
-  return ivec3(2 * (number % PAIRS.x), number / PAIRS.x % PAIRS.y, number / (PAIRS.x * PAIRS.y));
-}
-
-// Of input `component`, for a cell of the planes that the brick at `corner` adds.
-int index_of_image(int component, ivec3 corner, ivec3 place) {
-  ivec3 extent = INPUT_SHAPE[component].xyz;
-  ivec3 image = wrap_or_clamp(corner + place + ivec3(-HALO, -HALO, HALO), extent);
-  return index_in(INPUT_SHAPE[component], PERIODIC != 0 ? min(image, extent - 1) : image);
-}
-
-// Nothing is done to these before they are needed, since that would wait for them.
-uint fetched[ROUNDS][3][2];
-
-
-void fetch(ivec3 corner) {
-  for (int round = 0; round < ROUNDS; ++round) {
-    for (int n = 0; n < 6; ++n) {
-      int index = index_of_image(n / 2, corner, place_of_pair(round) + ivec3(n % 2, 0, 0));
-      fetched[round][n / 2][n % 2] = inputs[n / 2].words[INPUT_HALVES != 0 ? index >> 1 : index];
+// A thread copies the same place of half of the planes.
+void fill_brick(ivec3 corner) {
+  const int PLACES = KEPT.x * KEPT.y, PLANES = KEPT.z / 2;
+  for (int round = 0; round < 2 * PLACES; round += GROUP_X * GROUP_Y * GROUP_Z) {
+    uint number = round + gl_LocalInvocationIndex;
+    if (number >= 2 * PLACES) continue;
+    ivec3 place = ivec3(number % KEPT.x, number / KEPT.x % KEPT.y, number / PLACES * PLANES);
+    float values[3][PLANES];
+    for (int component = 0; component < 3; ++component) {
+      ivec3 extent = INPUT_SHAPE[component].xyz;
+      for (int z = 0; z < PLANES; ++z) {
+        ivec3 image = wrap_or_clamp(corner - HALO + place + ivec3(0, 0, z), extent);
+        values[component][z] = load(component, PERIODIC != 0 ? min(image, extent - 1) : image);
+      }
     }
-  }
-}
-
-// Moves the brick on to `corner`, and gives whether any of the thread's new values is too fast.
-bool take_fetched(ivec3 corner) {
-  uint fastest = 0;  // as bits, since a compiler may turn a comparison of floats round, and so take a NaN for slow
-  for (int round = 0; round < ROUNDS; ++round) {
-    ivec3 place = place_of_pair(round);
-    if (place.z >= PAIRS.z) continue;
-    for (int n = 0; n < 6; ++n) {
-      float value = value_in_word(fetched[round][n / 2][n % 2], INPUT_HALVES != 0, index_of_image(n / 2, corner, place + ivec3(n % 2, 0, 0)));
-      fastest = max(fastest, floatBitsToUint(abs(value)));
-      int older = place.x + place.y * STRIDES.y + place.z * STRIDES.z + (n / 2 * KEPT.x + n % 2);
-      brick[older] = brick[older + PAIRS.z * STRIDES.z];
-      brick[older + PAIRS.z * STRIDES.z] = value;
+    bool slow = true;
+    for (int component = 0; component < 3; ++component) {
+      for (int z = 0; z < PLANES; ++z) {
+        // By their bits, since a compiler may turn a comparison of floats round, and so take a NaN for slow.
+        slow = slow && floatBitsToUint(abs(values[component][z])) < floatBitsToUint(speed_limit);
+        brick[index_of(place) + (component * KEPT.x + z * STRIDES.z)] = values[component][z];
+      }
     }
+    if (!slow) brick[TOO_FAST] = 1;
   }
-  return fastest >= floatBitsToUint(speed_limit);
 }
 
 // Of two threads whose halves share a word, the first stores both.
@@ -90,32 +72,24 @@ void store_results(ivec3 cell) {
   }
 }
 
-void carry_cell(bool from_brick, ivec3 cell) {
+void carry_cell(bool from_brick) {
+  ivec3 cell = ivec3(gl_GlobalInvocationID);
+  own_index = index_of(ivec3(gl_LocalInvocationID) + HALO);
   in_brick = from_brick;
   compute(cell);
   store_results(cell);
 }
 
 void main() {
-  const ivec3 ON = ivec3(0, 0, BRICK.z);
-  ivec3 place = ivec3(gl_LocalInvocationID);
-  ivec3 corner = ivec3(gl_WorkGroupID) * ivec3(BRICK.xy, BRICK.z * steps);
-  own_index = (place.x + HALO) + (place.y + HALO) * STRIDES.y + (place.z + HALO) * STRIDES.z;
-  if (gl_LocalInvocationIndex == 0) brick[TOO_FAST] = -1;
-  fetch(corner - ON);
-  bool was_fast = take_fetched(corner - ON);
-  fetch(corner);
-  for (int step = 0; step < steps && corner.z <= cells.z; ++step, corner += ON) {
-    barrier();
-    bool fast = take_fetched(corner);
-    if (fast || was_fast) brick[TOO_FAST] = step;
-    was_fast = fast;
-    fetch(corner + ON);
-    barrier();
-    if (brick[TOO_FAST] != step && inside(corner, cells)) {
-      carry_cell(true, corner + place);
-    } else {
-      carry_cell(false, corner + place);
-    }
+  ivec3 corner = ivec3(gl_WorkGroupID) * BRICK;
+  bool has_cells = inside(corner, cells);
+  if (gl_LocalInvocationIndex == 0) brick[TOO_FAST] = has_cells ? 0 : 1;
+  barrier();
+  if (has_cells) fill_brick(corner);
+  barrier();
+  if (brick[TOO_FAST] == 0) {
+    carry_cell(true);
+  } else {
+    carry_cell(false);
   }
 }
