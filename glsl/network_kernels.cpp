@@ -39,8 +39,6 @@ Launch prepare(const Device& device, const NetworkSweep& pass) {
   Kernel kernel = pass.system.network.face_weight == 1 ? finest_kernel(device, "network_sweep.comp", pass.system)
                                                        : system_kernel(device, "network_sweep.comp", pass.system);
   kernel.input("FROM", pass.from).output("TO", pass.to);
-  if (pass.to.format == Format::fp32 && cell_count(pass.to.extent) >= kLeastNodesInRuns)
-    kernel.in_quads(pass.system.network.grid);
   return kernel.uniform("colour", pass.colour).uniform("weight", pass.weight).over_outputs();
 }
 

@@ -38,9 +38,6 @@ constexpr int kLinks = 8;  // a node and a weight for each; the children follow
 constexpr int kLinksAtOnce = 6;
 }  // namespace node_record
 
-/// A thread follows its listed nodes' records one after another, so only a level this large gains from longer runs.
-constexpr std::size_t kLeastNodesInRuns = 1 << 19;
-
 /// `A x = sum over links of weight * (x_other - x) - (leak + shift) * x`.
 struct Network {
   Grid grid;

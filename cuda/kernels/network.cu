@@ -4,10 +4,10 @@
 namespace plumebench::cuda {
 namespace {
 
+/// A thread follows its listed nodes' records one after another, so only a large level gains from longer runs.
 template <class Work>
 Launch over_nodes(Device& device, const Work& work, const Int3& extent) {
-  return cell_count(extent) >= kLeastNodesInRuns ? over_cells<4>(device, work, extent)
-                                                 : over_runs<1>(device, work, extent);
+  return cell_count(extent) >= (1 << 19) ? over_cells<4>(device, work, extent) : over_runs<1>(device, work, extent);
 }
 
 /// Reads two values and a code a node, and writes one.
@@ -36,8 +36,8 @@ struct RelaxNodes {
 
 constexpr int kThreadsAParent = 4;
 
-/// Neighbouring threads share the children of a run of parents: a row of their blocks each, or a part of a list.
-template <int Dim, int Parents>
+/// Neighbouring threads share a parent's children: a row of its block each, or a part of its list.
+template <int Dim>
 struct RestrictNodes {
   NetworkSystemView<Dim, float> fine;
   View<float> x;
@@ -50,32 +50,26 @@ struct RestrictNodes {
     return fine.if_active(code, fine.b(at) - fine.equations(x, x(at), code, at).product);
   }
 
-  DEVICE float over_list(const Record& node, int part) const {
-    using namespace node_record;
-    float sum = 0;
-    for (int child = part; child < node[kChildCount]; child += kThreadsAParent) {
-      const int index = node.words[kLinks + 2 * node[kLinkCount] + child];
-      const int row = index / x.pitch;
-      sum += residual(At<1>{{index % x.pitch, row % x.extent[1], row / x.extent[1]}})[0];
-    }
-    return sum;
-  }
-
   DEVICE void operator()(const At<1>& thread) const {
-    const At<Parents> parents{{thread[0] / kThreadsAParent * Parents, thread[1], thread[2]}};
+    using namespace node_record;
+    const At<1> parent = thread.column(thread[0] / kThreadsAParent);
     const int part = thread[0] % kThreadsAParent;
-    const Codes<Parents> code = coarse.codes(parents);
-    const At<2 * Parents> row{{2 * parents[0], 2 * parents[1] + part % 2, 2 * parents[2] + part / 2}};
-    const bool needs_row = !coarse.is_listed(code[0] & code[Parents - 1]) && row.within(fine.cells);
-    const Run<2 * Parents> residuals = needs_row ? residual(row) : 0;
+    float sum = 0;
+    if (coarse.is_listed(coarse.codes(parent)[0])) {
+      const Record node = coarse.record(coarse.codes.index(parent.cell));
+      for (int child = part; child < node[kChildCount]; child += kThreadsAParent) {
+        const int index = node.words[kLinks + 2 * node[kLinkCount] + child];
+        const int row = index / x.pitch;
+        sum += residual(At<1>{{index % x.pitch, row % x.extent[1], row / x.extent[1]}})[0];
+      }
+    } else if (const At<2> pair{{2 * parent[0], 2 * parent[1] + part % 2, 2 * parent[2] + part / 2}};
+               pair.within(fine.cells)) {
+      const Run<2> residuals = residual(pair);
+      sum = residuals[0] + residuals[1];
+    }
     const unsigned sharers = ((1U << kThreadsAParent) - 1) << (threadIdx.x % kWarp - part);
-    const auto sums = Run<Parents>::of([&](int i) {
-      float sum = coarse.is_listed(code[i]) ? over_list(coarse.record(coarse.codes.index(parents.cell) + i), part)
-                                            : residuals[2 * i] + residuals[2 * i + 1];
-      for (int distance = 1; distance < kThreadsAParent; distance *= 2) sum += __shfl_xor_sync(sharers, sum, distance);
-      return sum;
-    });
-    if (part == 0) coarse_rhs.store(parents, static_cast<float>(restriction_weight(Dim)) * sums);
+    for (int distance = 1; distance < kThreadsAParent; distance *= 2) sum += __shfl_xor_sync(sharers, sum, distance);
+    if (part == 0) coarse_rhs.store(parent, Run<1>(static_cast<float>(restriction_weight(Dim)) * sum));
   }
 };
 
@@ -128,13 +122,10 @@ Launch prepare(Device& device, const NetworkSweep& pass) {
 
 Launch prepare(Device& device, const NetworkRestrict& pass) {
   return with_dimensions(pass.coarse, [&]<int Dim>() {
-    const bool large = device.tuned() && cell_count(pass.x.extent) >= kLeastNodesInRuns;
-    return with_constant<1, 2>(large ? 2 : 1, [&]<int Parents>(std::integral_constant<int, Parents>) {
-      const RestrictNodes<Dim, Parents> work{
-          {device, pass.system}, {device, pass.x}, {device, pass.coarse}, {device, pass.coarse_rhs}};
-      const Int3& extent = pass.coarse_rhs.extent;
-      return over_runs<1>(device, work, {kThreadsAParent * ceil_div(extent[0], Parents), extent[1], extent[2]});
-    });
+    const RestrictNodes<Dim> work{
+        {device, pass.system}, {device, pass.x}, {device, pass.coarse}, {device, pass.coarse_rhs}};
+    const auto [nx, ny, nz] = pass.coarse_rhs.extent;
+    return over_runs<1>(device, work, {kThreadsAParent * nx, ny, nz});
   });
 }
 

@@ -48,9 +48,6 @@ vec4 load(int slot, ivec3 cell) {
 #endif
   return inputs[slot].quads[quad];
 }
-
-// Only for fp32.
-float value_at(int slot, int index) { return inputs[slot].quads[index >> 2][index & 3]; }
 #elif INPUTS > 0
 layout(binding = 0, std430) restrict readonly buffer Inputs { uint words[]; } inputs[INPUTS];
 

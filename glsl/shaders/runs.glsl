@@ -3,8 +3,6 @@
 
 #if CELLS_PER_THREAD == 4
 #define Run vec4
-#define RUN_LENGTH 4
-#define LANE(run, i) run[i]
 
 float total(Run values) { return (values.x + values.y) + (values.z + values.w); }
 
@@ -22,8 +20,6 @@ Run shifted(Run own, Run next, int axis, int direction) {
 }
 #else
 #define Run float
-#define RUN_LENGTH 1
-#define LANE(run, i) run
 
 float total(Run value) { return value; }
 Run before_end(ivec3 cell, int count, Run value) { return value; }

@@ -85,7 +85,7 @@ TEST_P(GateSchemes, SeveralTiles) {
   const Int3 cells = on_card() ? Int3{172, 150, 165} : Int3{141, 70, 19};
   expect_solve_passes_gate(with_solids(pressure_operator(cells, "wowwow"), ball(cells, 8)), fixed(Method::mgpcg, 2),
                            Precision::fp32);
-  if (on_card() && on_tuned_kernels()) {  // a coarse level that is taken in runs, of which the last is short
+  if (GetParam() == Variant::cuda_tuned) {  // a coarse level that is taken in runs, of which the last is short
     const Int3 flat = {2053, 1030, 0};
     expect_solve_passes_gate(with_solids(pressure_operator(flat, "woww"), ball(flat, 100)), fixed(Method::mgpcg, 1),
                              Precision::fp32);
