@@ -9,6 +9,7 @@ import json
 import math
 import pathlib
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -42,7 +43,8 @@ class Simulated:
 @dataclasses.dataclass
 class Row:
     name: str
-    work: dict | list | Simulated  # a dict is a case, by its keys in a record; a list is a command that is timed whole
+    # A dict is a case, by its keys in a record. A list is the program's arguments and a str is a shell's, timed whole.
+    work: dict | list | str | Simulated
     target: float
     unit: str = "ms"
     baseline: dict | None = None  # makes the figure a ratio to this case's
@@ -134,6 +136,12 @@ def simulate_rows():
         yield Row(f"output/{name}/cuda", Simulated(case, timer, numbers), 1, "times")
 
 
+def project_rows():
+    root = shlex.quote(str(ROOT))
+    yield Row("project/build", f"cmake -G Ninja -S {root} -B . && ninja", 600, "s")
+    yield Row("project/test", f"XDG_CACHE_HOME=$PWD {root}/scripts/test", 300, "s")  # no shader is cached
+
+
 def arguments_of(case):
     axes = dict(case)
     words = ["run" if "layout" in case else "solve", *([] if "layout" in case else ["--problem"]), axes.pop("scenario")]
@@ -143,7 +151,7 @@ def arguments_of(case):
 
 
 def file_of(work, name, folder):
-    return folder / (re.sub(r"\W", "-", name) + {dict: ".json", list: ".seconds", Simulated: ".times"}[type(work)])
+    return folder / (re.sub(r"\W", "-", name) + {dict: ".json", Simulated: ".times"}.get(type(work), ".seconds"))
 
 
 def measure_simulated(work, file, options):
@@ -162,8 +170,9 @@ def measure(work, name, options):
     if isinstance(work, dict):
         studies = ["--no-studies"] if "layout" in work else []  # no row reads them
         work = [*arguments_of(work), *studies, *(["--workers", options.workers] if options.workers else []), "-o", file]
+    command = ["sh", "-c", work] if isinstance(work, str) else [options.program, *work]
     with tempfile.TemporaryDirectory() as scratch:
-        _, seconds = simulate_clock.on_terminal([options.program, *work], scratch, ", about " if name == FIRST_RESULT else None)
+        _, seconds = simulate_clock.on_terminal(command, scratch, ", about " if name == FIRST_RESULT else None)
     if file.suffix == ".seconds":
         file.write_text(f"{seconds:.3f}\n")
 
@@ -212,7 +221,7 @@ def main():
     parser.add_argument("--program", type=pathlib.Path, default=ROOT / "build/plumebench")
     options = parser.parse_args()
     options.folder, options.program = options.folder.resolve(), options.program.resolve()
-    rows = [row for row in (*speed_rows(), *survey_rows(), *simulate_rows())
+    rows = [row for row in (*speed_rows(), *survey_rows(), *simulate_rows(), *project_rows())
             if not options.patterns or any(pattern.search(row.name) for pattern in options.patterns)]
     if not rows:
         parser.error("no row has such a name; --print lists them all")

@@ -1,4 +1,5 @@
 plumebench_harness_test(workers nvml_test.cpp resume_test.cpp shards_test.cpp supervisor_test.cpp)
+set_tests_properties(workers PROPERTIES COST 100)  # early, or it is left to run alone at the end
 
 # Being loaded already, it is what dlopen finds under the driver's name. It stays out of the program's way, in this
 # folder.
