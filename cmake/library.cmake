@@ -7,6 +7,7 @@ foreach(name solvers reference glsl cuda)
     set_target_properties(plumebench_${name} PROPERTIES EXPORT_NAME ${name})
   endif()
 endforeach()
+# The headers keep to C++20, so that CUDA code can include them.
 target_compile_features(plumebench_solvers PUBLIC cxx_std_20)
 
 # Eigen is compiled in, and no header includes it, so users of the installed library need not have it.

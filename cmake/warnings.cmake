@@ -4,5 +4,5 @@ option(PLUMEBENCH_WERROR "Treat warnings as errors" OFF)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
 if(PLUMEBENCH_WERROR)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 endif()

@@ -1,8 +1,8 @@
 find_package(CUDAToolkit REQUIRED)
 
-# CMake 3.25.1 does not know that nvcc takes C++20.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+# The newest that nvcc takes. It holds for every header that a .cu file includes.
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 
 # The slowest to compile come first.
 add_library(plumebench_cuda STATIC

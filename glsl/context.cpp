@@ -70,7 +70,7 @@ void Context::query_driver() {
   info_.name = gl_string(GL_RENDERER);
   info_.api_version = "OpenGL " + gl_string(GL_VERSION);
   for (const char* renderer : {"llvmpipe", "softpipe", "SwiftShader"}) {
-    info_.software = info_.software || info_.name.find(renderer) != std::string::npos;
+    info_.software = info_.software || info_.name.contains(renderer);
   }
   if (has("GL_NVX_gpu_memory_info") && !info_.software) info_.memory_bytes = gl_integer(kTotalMemory) * 1024;
   if (has("GL_EXT_memory_object") && !info_.software) {

@@ -29,12 +29,25 @@ target_compile_definitions(plumebench_harness PRIVATE PLUMEBENCH_VERSION="${PROJ
 set_source_files_properties(cases/devices.cpp PROPERTIES COMPILE_DEFINITIONS
   "PLUMEBENCH_WITH_CUDA=$<TARGET_EXISTS:plumebench_cuda>;PLUMEBENCH_WITH_GLSL=$<TARGET_EXISTS:plumebench_glsl>")
 
-# Adds the calling folder's sources to the library. Those after LIGHT only parse and print, and optimising their
-# libraries' templates would double the time of a build.
+# Sources that only parse and print. Optimising their libraries' templates would double the time of a build, and a
+# precompiled header serves only one level of optimisation.
+add_library(plumebench_harness_light OBJECT)
+foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+  set_property(TARGET plumebench_harness_light PROPERTY ${property} $<TARGET_PROPERTY:plumebench_harness,${property}>)
+endforeach()
+target_compile_options(plumebench_harness_light PRIVATE -Og)
+target_sources(plumebench_harness PRIVATE $<TARGET_OBJECTS:plumebench_harness_light>)
+
+set(common_headers <algorithm> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <variant>
+    <vector> <fmt/format.h> <nlohmann/json.hpp>)
+target_precompile_headers(plumebench_harness PRIVATE ${common_headers})
+target_precompile_headers(plumebench_harness_light PRIVATE ${common_headers})
+
+# Adds the calling folder's sources to the library.
 function(plumebench_harness_sources)
   cmake_parse_arguments(PARSE_ARGV 0 sources "" "" LIGHT)
-  target_sources(plumebench_harness PRIVATE ${sources_UNPARSED_ARGUMENTS} ${sources_LIGHT})
-  set_property(SOURCE ${sources_LIGHT} TARGET_DIRECTORY plumebench_harness PROPERTY COMPILE_OPTIONS -Og)
+  target_sources(plumebench_harness PRIVATE ${sources_UNPARSED_ARGUMENTS})
+  target_sources(plumebench_harness_light PRIVATE ${sources_LIGHT})
 endfunction()
 
 # Every folder with a CMakeLists.txt is built.

@@ -131,8 +131,7 @@ double neighbour(const Grid& grid, const Ghosts& ghosts, const Int3& extent, con
 
 [[gnu::pure, gnu::noinline]] inline double beyond_side(const Grid& grid, const Ghosts& ghosts, const Array& array,
                                                        int x, int y, int z, int axis, int direction) {
-  return neighbour(
-      grid, ghosts, array.extent, [&](const Int3& at) { return array[at]; }, {x, y, z}, axis, direction);
+  return neighbour(grid, ghosts, array.extent, [&](const Int3& at) { return array[at]; }, {x, y, z}, axis, direction);
 }
 
 /// The same for an array, with the rare cases out of the way.

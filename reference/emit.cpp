@@ -34,9 +34,8 @@ void for_each_in_box(const auto& pass, const Int3& extent, const Body& body) {
   Int3 size = {};
   for (int axis = 0; axis < 3; ++axis)
     size[axis] = std::max(std::min(pass.end[axis], extent[axis]) - pass.begin[axis], 0);
-  for_each_cell(size, [&](const Int3& at) {
-    body({at[0] + pass.begin[0], at[1] + pass.begin[1], at[2] + pass.begin[2]});
-  });
+  for_each_cell(size,
+                [&](const Int3& at) { body({at[0] + pass.begin[0], at[1] + pass.begin[1], at[2] + pass.begin[2]}); });
 }
 
 }  // namespace

@@ -19,10 +19,11 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
+# GCC 16 and CMake 4.4 are not among these. The distribution's own g++ is for nvcc, which takes no GCC so new.
 # Mesa's EGL and llvmpipe run the shaders where there is no card.
 # shellcheck disable=SC2034
 program_packages=(
-  g++ cmake ninja-build libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libpng-dev
+  g++ ninja-build libbenchmark-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libpng-dev
   libtomlplusplus-dev libxtensor-dev nlohmann-json3-dev libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri
   libmuparser-dev)
 # For `report` and `view`.

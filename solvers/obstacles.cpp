@@ -79,7 +79,7 @@ std::shared_ptr<const Solids> solids_of(const Scenario& scenario) {
 }
 
 std::optional<TrappedInflow> trapped_inflow(const Scenario& scenario, const Solids& solids) {
-  if (std::ranges::count(scenario.sides, SideKind::inflow, &Side::kind) == 0) return std::nullopt;
+  if (!std::ranges::contains(scenario.sides, SideKind::inflow, &Side::kind)) return std::nullopt;
   const Grid grid = grid_of(scenario);
   const Regions regions = regions_of(grid, solids);
   std::vector<TrappedInflow> net(regions.sides.size());

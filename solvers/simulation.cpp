@@ -42,7 +42,7 @@ void pin(const Velocity& velocity, const Field& field, std::vector<double>& valu
 
 /// Zeroes what lies in a solid cell. The step itself sees to a staggered component.
 void clear_solids(const Solids& solids, const Velocity& velocity, const Field& field, std::vector<double>& values) {
-  if (velocity.staggered && std::ranges::count(velocity.components, field, &Bounded::field) > 0) return;
+  if (velocity.staggered && std::ranges::contains(velocity.components, field, &Bounded::field)) return;
 #pragma omp parallel for if (values.size() >= kParallelValues)
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (solids.matter[index] != Matter::fluid) values[index] = 0;
@@ -55,7 +55,7 @@ Simulation::Simulation(Backend& backend, Scenario scenario)
     : backend_(backend), scenario_(std::move(scenario)), plan_(backend, scenario_) {
   backend.load(plan_.fields());
   for (const int copy : {0, 1}) steps_[copy] = backend.prepare_program(whole_step(copy));
-  if (!scenario_.initial.empty() || std::ranges::count(scenario_.sides, SideKind::inflow, &Side::kind) > 0)
+  if (!scenario_.initial.empty() || std::ranges::contains(scenario_.sides, SideKind::inflow, &Side::kind))
     set_state(scenario_.initial, 0);
 }
 

@@ -15,6 +15,7 @@ target_link_libraries(plumebench_tests PRIVATE
 target_compile_definitions(plumebench_tests PRIVATE EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
 # The tests spend their time in the libraries, and optimising their own code would only slow the build.
 target_compile_options(plumebench_tests PRIVATE -O1)
+target_precompile_headers(plumebench_tests PRIVATE <gmock/gmock.h> <fmt/format.h>)
 if(TARGET plumebench_cuda)
   target_link_libraries(plumebench_tests PRIVATE plumebench_cuda)
   target_compile_definitions(plumebench_tests PRIVATE PLUMEBENCH_HAS_CUDA)

@@ -1,5 +1,5 @@
 # Writes OUTPUT, the man page, from the help of PROGRAM, so that the two cannot disagree.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 function(ask variable)
   execute_process(COMMAND ${PROGRAM} ${ARGN} OUTPUT_VARIABLE text OUTPUT_STRIP_TRAILING_WHITESPACE

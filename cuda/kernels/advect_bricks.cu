@@ -43,7 +43,9 @@ struct BrickFlow {
   }
 
   /// Gives the corners of the cube at an offset, for a trace from the place of component `of`.
-  DEVICE auto locate(int component, const Offset& offset, int of, Offset& fractions) const requires Calm {
+  DEVICE auto locate(int component, const Offset& offset, int of, Offset& fractions) const
+    requires Calm
+  {
     Int3 known;
     Int3 bytes;
 #pragma unroll
@@ -58,7 +60,9 @@ struct BrickFlow {
     };
   }
 
-  DEVICE auto locate(int component, const Offset& offset, int /*of*/, Offset& fractions) const requires(!Calm) {
+  DEVICE auto locate(int component, const Offset& offset, int /*of*/, Offset& fractions) const
+    requires(!Calm)
+  {
     // An address, read as a float, is a subnormal number, which adds exactly. That spares conversions.
     float first = __uint_as_float(address);
 #pragma unroll

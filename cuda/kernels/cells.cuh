@@ -19,9 +19,7 @@ struct CellJob {
 
 /// Work that has a member `sums` returns its run's term, or a Run of two.
 template <class Work>
-concept Summing = requires(Work work) {
-  work.sums;
-};
+concept Summing = requires(Work work) { work.sums; };
 
 /// A plane's runs are numbered row by row, so that a row which is no multiple of a warp leaves no lanes idle.
 template <int N, class Work>

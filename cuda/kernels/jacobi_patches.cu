@@ -17,8 +17,7 @@ __global__ void __launch_bounds__(kPatchThreads) jacobi_patch(const __grid_const
   const auto load = [&](const Columns& columns, const auto& row_image) {
     Fetched stored_x[Rows] = {};
     Fetched stored_rhs[Rows] = {};
-    columns.fetch(
-        job, [&](int row) { return row_image(row).index * tiles.row_stride; }, stored_x, stored_rhs);
+    columns.fetch(job, [&](int row) { return row_image(row).index * tiles.row_stride; }, stored_x, stored_rhs);
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       const Quad signs = columns.signs(row_image(row).sign);

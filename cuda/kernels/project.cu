@@ -101,7 +101,7 @@ Launch prepare_divergence(Device& device, const Divergence& pass, const V& veloc
     work.components[axis] =
         view_with_sides<Work::kShapedVelocity, typename V::Value>(device, components[axis], grid, {walls, -1});
   }
-  return over_cells < Shaped ? 4 : kFullRun < P >> (device, work, velocity.cells);
+  return over_cells<Shaped ? 4 : kFullRun<P>>(device, work, velocity.cells);
 }
 
 template <bool Shaped, class P, class V>
@@ -115,7 +115,7 @@ Launch prepare_gradient(Device& device, const Gradient& pass, const V& velocity)
                                             view(pass.pressure),
                                             {device, pass.pressure_to},
                                             static_cast<float>(pass.scale)};
-  return over_cells < Shaped ? 4 : kFullRun < P >> (device, work, velocity.samples());
+  return over_cells<Shaped ? 4 : kFullRun<P>>(device, work, velocity.samples());
 }
 
 }  // namespace

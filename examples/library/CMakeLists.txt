@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(smoke LANGUAGES CXX)
 
 # -DPLUMEBENCH_URL=... builds the library from a git repository. Without it, an installed one is used.

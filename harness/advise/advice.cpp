@@ -133,7 +133,7 @@ std::string nothing_fits(std::vector<Json> cases, const Goal& goal, const Scenar
 
 }  // namespace
 
-bool Goal::asks_for(std::string_view error) const { return std::ranges::count(errors, error) > 0; }
+bool Goal::asks_for(std::string_view error) const { return std::ranges::contains(errors, error); }
 
 double Goal::error_of(const Json& c) const {
   double largest = is_ok(c) ? 0 : kNever;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "harness/measure/bench.hpp"
@@ -81,7 +82,7 @@ class BenchProbe final : public Probe {
     fits.resize(std::min(fits.size(), kAdviceRows));
     std::map<std::pair<std::string, int>, Json> studies;
     for (auto& [candidate, json] : cases_) {
-      if (std::ranges::count(fits, json) == 0) continue;
+      if (!std::ranges::contains(fits, json)) continue;
       Case c = candidates_.at(candidate);
       const auto [study, added] = studies.try_emplace({study_of(c), candidate.grid});
       if (added) {
@@ -100,9 +101,7 @@ class BenchProbe final : public Probe {
   }
 
   [[nodiscard]] std::vector<Json> cases() const {
-    std::vector<Json> all;
-    for (const auto& [candidate, json] : cases_) all.push_back(json);
-    return all;
+    return std::ranges::to<std::vector<Json>>(std::views::values(cases_));
   }
   [[nodiscard]] bool gate_failed() const { return !condemned_.empty(); }
   [[nodiscard]] std::size_t timed() const { return times_.size(); }

@@ -38,8 +38,7 @@ std::string id_of(const Case& c) {
 
 std::string folder_name_of(const Case& c) {
   std::string name = id_of(c);
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
   return name;
 }
 

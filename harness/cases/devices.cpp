@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <charconv>
 #include <fstream>
 
 #include "cuda/backend.hpp"
@@ -55,7 +56,7 @@ Devices::Devices(std::span<const Api> wanted, std::optional<int> card) : card_(c
   if (card) show_cuda_only(*card);
   // CUDA comes before GLSL, which then takes the same card.
   for (const Api api : {Api::cpu, Api::cuda, Api::glsl}) {
-    if (api != Api::cpu && std::ranges::count(wanted, api) == 0) continue;
+    if (api != Api::cpu && !std::ranges::contains(wanted, api)) continue;
     Device& device = devices_[api];
     try {
       open(api, device);
@@ -98,11 +99,14 @@ DeviceInfo Devices::card_for_gl() const {
     try {
       return devices_.contains(Api::cuda) && devices_.at(Api::cuda).info.uuid ? devices_.at(Api::cuda).info
                                                                               : cuda::device_info();
-    } catch (const DeviceError&) {  // NVML may know the card all the same
+    } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): NVML may know the card all the same
     }
   }
   const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  return {.uuid = visible != nullptr && std::isdigit(*visible) != 0 ? nvml::uuid_of(std::atoi(visible)) : std::nullopt};
+  const std::string_view list = visible != nullptr ? visible : "";
+  int first = -1;
+  std::from_chars(list.data(), list.data() + list.size(), first);
+  return {.uuid = first >= 0 ? nvml::uuid_of(first) : std::nullopt};
 }
 
 void Devices::substitute(Api api, Factory factory, bool software) {

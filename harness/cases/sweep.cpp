@@ -60,7 +60,7 @@ void collapse_unused_axes(Case& c) {
 }
 
 std::vector<Case> on_every_target(std::vector<Case> cases, const Axes& axes) {
-  const bool native = std::ranges::count(axes.roundings, Rounding::native) > 0;
+  const bool native = std::ranges::contains(axes.roundings, Rounding::native);
   multiply(cases, axes.solvers, [](Case& c, const SolverChoice& solver) { c.scenario.solver = solver; });
   multiply(cases, axes.backends, [&](Case& c, Api api) {
     c.target.api = api;
@@ -160,7 +160,7 @@ bool varies_the_work(const Axes& axes) {
 }
 
 bool wants_textures(const Axes& axes) {
-  return std::ranges::count(axes.roundings, Rounding::native) > 0 ||
+  return std::ranges::contains(axes.roundings, Rounding::native) ||
          std::ranges::count(axes.storages, Storage::buffer) < std::ssize(axes.storages);
 }
 
@@ -188,7 +188,7 @@ std::vector<Case> step_cases(const std::vector<std::string>& scenarios, const Ax
 }
 
 std::vector<Case> solve_cases(const std::vector<Problem>& problems, const SolveFiles& files, const Axes& axes) {
-  if (!files.solid.empty() && std::ranges::count(problems, Problem::sphere) > 0) {
+  if (!files.solid.empty() && std::ranges::contains(problems, Problem::sphere)) {
     throw InputError("--solid gives the obstacles, so it goes with --problem box or periodic, and not with sphere");
   }
   std::vector<GridChoice> grids = axes.grids;

@@ -45,8 +45,8 @@ Comparison compare(std::span<const double> got, std::span<const double> expected
   double largest_error = 0;
   double toward_zero = 0;
   std::size_t roundings = 0;
-#pragma omp parallel for reduction(worse : worst) reduction(max : largest_error) reduction(+ : toward_zero, roundings) \
-    if (got.size() >= reference::kParallelCells)
+#pragma omp parallel for reduction(worse : worst) reduction(max : largest_error) \
+    reduction(+ : toward_zero, roundings) if (got.size() >= reference::kParallelCells)
   for (std::size_t i = 0; i < got.size(); ++i) {
     const double error = std::abs(got[i] - expected[i]);
     if (!std::isfinite(error)) {

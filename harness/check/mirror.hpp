@@ -46,7 +46,7 @@ class Mirror {
 };
 
 inline bool contains(const std::vector<Field>& fields, const Field& field) {
-  return std::ranges::find(fields, field) != fields.end();
+  return std::ranges::contains(fields, field);
 }
 
 }  // namespace plumebench::harness

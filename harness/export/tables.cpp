@@ -16,7 +16,7 @@ namespace {
 std::string xml_text(const std::string& text) {
   std::string escaped;
   for (const char letter : printable(text)) {
-    const bool markup = std::string_view("<>&\"'").find(letter) != std::string::npos;
+    const bool markup = std::string_view("<>&\"'").contains(letter);
     escaped += markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return escaped;

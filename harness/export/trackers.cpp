@@ -93,8 +93,7 @@ std::string as_github_action_benchmark(const Json& record) {
       if (metric.kind == MetricKind::count || metric.value <= 0) continue;
       const bool time = metric.kind == MetricKind::time;
       std::string name = name_of(c) + (time ? "" : " " + metric.name);
-      std::ranges::replace_if(
-          name, [](char letter) { return letter == '`' || letter == '|'; }, '_');
+      std::ranges::replace_if(name, [](char letter) { return letter == '`' || letter == '|'; }, '_');
       entries.push_back({{"name", name}, {"unit", time ? "ms" : "relative error"}, {"value", metric.value}});
       if (const std::optional<double> spread = uncertainty_ms(c); time && spread) {
         entries.back()["range"] = fmt::format("± {:.3g}", *spread);

@@ -112,9 +112,9 @@ ProjectionError projection_error(const Scenario& scenario, FlowState before, Flo
   const auto backend = reference::make_backend(memory);
   multiply(after.at("pressure").values, scenario.dt / scenario.cell_size);
   memory->exchange(guess, after.at("pressure").values);
-  std::erase_if(after, [](const auto& entry) { return std::ranges::count(kComponents, entry.first) == 0; });
+  std::erase_if(after, [](const auto& entry) { return !std::ranges::contains(kComponents, entry.first); });
   for (const Field& field : fields.fields()) {
-    const bool given = field == guess || std::ranges::count(velocity.components, field, &Bounded::field) > 0;
+    const bool given = field == guess || std::ranges::contains(velocity.components, field, &Bounded::field);
     if (!given && field.content != Content::table) memory->allocate(field);
   }
   for (const auto& [table, values] : fields.tables()) {

@@ -24,7 +24,7 @@ std::string markdown_cell(const std::string& text) {
 std::string Document::quoted(const std::string& text) const {
   if (!markdown_ || text.empty()) return text;
   std::string fence = "`";
-  while (text.find(fence) != std::string::npos) fence += '`';
+  while (text.contains(fence)) fence += '`';
   return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", printable(text));
 }
 

@@ -132,7 +132,7 @@ std::string without_folders(const std::string& word) {
   for (result = word.substr(0, begin); begin < word.size();) {
     const std::size_t end = std::min(word.find_first_of(kSeparators, begin), word.size() - 1) + 1;
     const std::string part = word.substr(begin, end - begin);
-    const bool outside = part.starts_with('/') || part.find("../") != std::string::npos;
+    const bool outside = part.starts_with('/') || part.contains("../");
     result += outside ? part.substr(part.rfind('/', part.size() - 2) + 1) : part;
     begin = end;
   }

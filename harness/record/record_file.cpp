@@ -85,7 +85,7 @@ void RecordFile::take_over(const Json& earlier) {
   for (const Json& c : earlier["cases"]) {
     if (!is_ok(c)) continue;
     const std::string id = c["id"];
-    if (std::ranges::count(planned_, id) == 0) refuse("holds a case that is not in this sweep: " + id);
+    if (!std::ranges::contains(planned_, id)) refuse("holds a case that is not in this sweep: " + id);
     record_["cases"].push_back(c);
   }
   if (record_["cases"].empty()) return;

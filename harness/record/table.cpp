@@ -77,7 +77,7 @@ Column outcomes(const Json& cases, std::vector<std::string>& reasons) {
     const bool ok = c["status"] == "ok";
     std::string text = c[ok ? "outcome" : "status"];
     if (const std::string reason = remark_on(c); !reason.empty()) {
-      if (std::ranges::count(reasons, reason) == 0) reasons.push_back(reason);
+      if (!std::ranges::contains(reasons, reason)) reasons.push_back(reason);
       text += fmt::format(" [{}]", std::ranges::find(reasons, reason) - reasons.begin() + 1);
     }
     column.cells.push_back(text);

@@ -21,7 +21,7 @@ void Entry::allow_keys(const Words& keys) const {
   if (!*this) return;
   if (!node_->is_table()) expected("a table");
   for (const auto& [key, value] : *node_->as_table()) {
-    if (std::ranges::find(keys, key.str()) == keys.end()) {
+    if (!std::ranges::contains(keys, key.str())) {
       (*this)[key.str()].fail("unknown key; " + suggestion(key.str(), keys));
     }
   }

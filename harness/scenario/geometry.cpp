@@ -17,7 +17,7 @@ namespace {
 /// No command runs in less host memory than this.
 constexpr std::size_t kLeastHostBytesACell = 7 * sizeof(double);
 
-bool has_fluid(const Solids& solids) { return std::ranges::find(solids.matter, Matter::fluid) != solids.matter.end(); }
+bool has_fluid(const Solids& solids) { return std::ranges::contains(solids.matter, Matter::fluid); }
 
 double least_width(const Obstacle& obstacle, int dimensions) {
   if (obstacle.shape == Shape::mask) return HUGE_VAL;

@@ -63,8 +63,7 @@ std::string normalised(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+  std::ranges::replace_if(shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
   return shown;
 }
 

@@ -24,7 +24,7 @@ Shape read_shape(const Entry& table) {
   table["shape"].read(shape);
   const Words own = keys_of(shape);
   for (const std::string_view key : std::span(all).subspan(1)) {
-    if (table[key] && std::ranges::count(own, key) == 0) {
+    if (table[key] && !std::ranges::contains(own, key)) {
       table[key].fail(fmt::format("is not a key of a {}, which has {}", spelling(shape), fmt::join(own, ", ")));
     }
   }

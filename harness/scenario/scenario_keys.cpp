@@ -95,7 +95,7 @@ void read_boundary(const Entry& table, Scenario& scenario) {
     gross_inflow += std::abs(flux);
   }
 
-  const bool way_out = std::ranges::count(scenario.sides, SideKind::open, &Side::kind) > 0;
+  const bool way_out = std::ranges::contains(scenario.sides, SideKind::open, &Side::kind);
   for (int index = 0; index < kSides; ++index) {
     const SideKind kind = scenario.sides[index].kind;
     const int opposite = index ^ 1;

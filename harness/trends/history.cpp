@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "harness/record/reader.hpp"
 #include "harness/scenario/input.hpp"
@@ -69,15 +70,15 @@ void add_record(Histories& histories, const Json& record, bool pinned) {
 
 /// Of the first few values in the range. Of two, the better one: a single spike is no level.
 template <class Iterator>
-double level_of(Iterator begin, std::size_t count) {
+double level_of(const Iterator& begin, std::size_t count) {
   if (count == 2) return std::min(begin[0], begin[1]);
   return median_of({begin, begin + std::min<std::ptrdiff_t>(count, 3)});
 }
 
 void analyse(Series& series, double threshold) {
   Trend& trend = series.trend;
-  std::vector<double> logs;
-  for (const Trend::Point& point : trend.points) logs.push_back(std::log(std::abs(point.value) + series.floor));
+  const auto log_of = [&](const Trend::Point& point) { return std::log(std::abs(point.value) + series.floor); };
+  const auto logs = trend.points | std::views::transform(log_of) | std::ranges::to<std::vector>();
   // A short series says little about its own noise, and its samples say more.
   const double within = series.standard_errors.empty() ? 0 : median_of(series.standard_errors);
   const double noise = std::max(logs.size() > 3 ? noise_of(logs) : 0, within);

@@ -10,7 +10,7 @@ namespace {
 using Trends = std::span<const Trend>;
 
 /// Runs of trends that agree in one member.
-std::vector<Trends> split_by(Trends trends, std::string Trend::*key) {
+std::vector<Trends> split_by(Trends trends, std::string Trend::* key) {
   std::vector<Trends> runs;
   for (auto first = trends.begin(); first != trends.end(); first = runs.back().end()) {
     runs.emplace_back(first, std::find_if(first, trends.end(), [&](const Trend& t) { return t.*key != *first.*key; }));

@@ -60,7 +60,7 @@ MetricChange judge_time(const Json& before, const Json& after, double threshold,
   }
   const std::size_t fewest = std::min(old_samples.size(), new_samples.size());
   if (fewest < kFewestSamples) {
-    if (fewest > 0) time.change = *time.after / *time.before - 1;
+    if (time.before && time.after) time.change = *time.after / *time.before - 1;
     remark = fmt::format("too few samples: run both with --workers {} or more, or gate with --exact", kFewestSamples);
     return time;
   }

@@ -16,6 +16,7 @@ if(TARGET plumebench_cuda)
   find_package(CUDAToolkit REQUIRED)
   plumebench_harness_sources(LIGHT cuda_compiler.cpp cuda_kernel.cpp device_code.cpp)
   target_link_libraries(plumebench_harness PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(plumebench_harness_light PRIVATE CUDA::toolkit)  # makes its headers the system's
   set_property(SOURCE cuda_compiler.cpp TARGET_DIRECTORY plumebench_harness PROPERTY COMPILE_DEFINITIONS
     PLUMEBENCH_NVRTC="libnvrtc.so.${CUDAToolkit_VERSION_MAJOR}")
 endif()

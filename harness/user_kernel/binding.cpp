@@ -42,7 +42,7 @@ std::optional<std::size_t> find_variable(const std::string& name, const Interfac
   for (std::size_t index = 0; index < interface.variables.size(); ++index) {
     const Variable& variable = interface.variables[index];
     if (variable.name() == name) return index;
-    if (std::ranges::count(variable.names, name) > 0) found.push_back(index);
+    if (std::ranges::contains(variable.names, name)) found.push_back(index);
     names.emplace_back(variable.name());
   }
   if (found.size() == 1) return found.front();
@@ -63,7 +63,7 @@ void choose_formats(Job& job, const Assignments& formats, const Source& source) 
     if (!store.is_texture()) throw InputError(fmt::format("--format: '{}' is not an image or a sampler", name));
     const Words known = {"r16f", "rg16f", "rgba16f", "r32f", "rg32f", "rgba32f"};
     const std::string chosen(known[index_among(format, known)]);
-    if (!store.formats.empty() && std::ranges::count(store.formats, chosen) == 0) {
+    if (!store.formats.empty() && !std::ranges::contains(store.formats, chosen)) {
       throw InputError(fmt::format("--format: '{}' is declared as {}", name, fmt::join(store.formats, " or ")));
     }
     store.formats = {chosen};

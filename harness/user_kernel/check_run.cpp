@@ -56,7 +56,7 @@ std::vector<Int3> timed_grids(const CheckRequest& request, const Job& job, bool 
     const Int3 cells = checked_cells(counts);
     constexpr std::size_t kHostBytesPerCell = 320;
     require_memory(cell_count(cells) * kHostBytesPerCell, available_host_memory(), "host memory");
-    if (std::ranges::count(grids, cells) == 0) grids.push_back(cells);
+    if (!std::ranges::contains(grids, cells)) grids.push_back(cells);
   }
   return grids;
 }

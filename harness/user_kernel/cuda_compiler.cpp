@@ -81,7 +81,7 @@ Interface interface_of(const char* signature, const std::vector<std::string>& na
   const std::string text = demangled ? demangled.get() : "";
   const std::size_t begin = text.find("(*)(") + 4;
   const std::vector<std::string> types = listed_values(text.substr(begin, text.rfind(")>") - begin));
-  Interface interface { .api = Api::cuda };
+  Interface interface{.api = Api::cuda};
   for (const std::string& type : types) {
     if (type.empty()) continue;
     const std::size_t index = interface.stores.size();
@@ -100,8 +100,7 @@ std::string text_of(const Source& source) {
   for (const auto& [origin, line] : device_code(source, toolkit_headers())) {
     const std::size_t colon = origin.rfind(':');
     std::string file = origin.substr(0, colon);
-    std::ranges::replace_if(
-        file, [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; }, '?');
+    std::ranges::replace_if(file, [](char letter) { return letter == '"' || letter == '\\' || letter == '\n'; }, '?');
     if (!continued) text += fmt::format("#line {} \"{}\"\n", origin.substr(colon + 1), file);
     text += line + '\n';
     continued = line.ends_with('\\');

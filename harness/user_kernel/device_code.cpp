@@ -13,7 +13,7 @@ std::string directive_for_nvrtc(const std::string& line, const std::filesystem::
   }
   const std::set<std::string> of_the_host = {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "cuda_gl_interop.h",
                                              "device_launch_parameters.h"};
-  const bool of_the_system = !name.empty() && line.find('<') != std::string::npos && !exists(toolkit / name);
+  const bool of_the_system = !name.empty() && line.contains('<') && !exists(toolkit / name);
   return of_the_system || of_the_host.contains(name) ? "" : line;
 }
 

@@ -129,7 +129,7 @@ void add_block(Interface& interface, const Resource& block, GLenum members, cons
       names.insert(names.begin(), instance + names[0].substr(block_name.size()));
     }
     const std::string full_name = member.name();
-    if (!buffer || full_name.find('[') == std::string::npos) continue;
+    if (!buffer || !full_name.contains('[')) continue;
     const bool of_structs = !full_name.ends_with(']');
     variable.stride = member[of_structs ? GL_TOP_LEVEL_ARRAY_STRIDE : GL_ARRAY_STRIDE];
     const int length = member[of_structs ? GL_TOP_LEVEL_ARRAY_SIZE : GL_ARRAY_SIZE];

@@ -30,7 +30,7 @@ Lines for_the_driver(const Source& source) {
       lines.front() = tokens[2] == "460" ? lines.front() : line;
     } else if (directive == "include") {
       lines.push_back({line.origin, "#error cannot find the file to include: give its folder with -I"});
-    } else if (directive != "line" && !(directive == "extension" && tokens[2].find("include") != std::string::npos)) {
+    } else if (directive != "line" && !(directive == "extension" && tokens[2].contains("include"))) {
       lines.push_back(line);
     }
   }

@@ -41,7 +41,7 @@ bool changes(const Task& task, Quantity quantity) {
   if (task.stage == Stage::buoyancy) return quantity == Quantity::v;
   if (task.stage == Stage::advect) return quantity <= Quantity::temperature && task.inputs.contains(quantity);
   if (task.stage == Stage::vorticity && quantity == Quantity::magnitude) return true;
-  return std::ranges::count(result_of(task), quantity) > 0;
+  return std::ranges::contains(result_of(task), quantity);
 }
 
 void require_inputs(const Task& task) {

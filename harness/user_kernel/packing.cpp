@@ -105,6 +105,7 @@ std::string describe_trespass(const std::string& name, const Contents& before, c
 
 std::vector<Contents> pack(const Job& job, const Inputs& inputs) {
   std::vector<Contents> contents;
+  contents.reserve(job.interface.stores.size());
   for (std::size_t store = 0; store < job.interface.stores.size(); ++store) {
     contents.push_back(empty_contents(job, store, inputs.cells));
   }
@@ -150,7 +151,7 @@ std::size_t bytes_moved(const Job& job, const Int3& cells) {
   for (std::size_t index = 0; index < job.slots.size(); ++index) {
     const Variable& variable = job.interface.variables[index];
     if (!variable.is_field() || job.slots[index].empty()) continue;
-    const bool read = std::ranges::count(job.slots[index], Slot::Kind::input, &Slot::kind) > 0;
+    const bool read = std::ranges::contains(job.slots[index], Slot::Kind::input, &Slot::kind);
     const std::size_t trips = read && job.outputs.contains(index) ? 2 : 1;
     const std::size_t width = job.format_of(index) == Format::fp16 ? 2 : size_of(variable.scalar);
     bytes += trips * count_of(job, index, cells) * variable.components * width;

@@ -19,7 +19,7 @@ std::string guess(const Variable& variable, const std::vector<Hint>& hints) {
   std::erase(name, '_');
   for (const auto& [role, parts] : hints) {
     const auto fits = [&](std::string_view part) {
-      return part.starts_with('=') ? name == part.substr(1) : name.find(part) != std::string::npos;
+      return part.starts_with('=') ? name == part.substr(1) : name.contains(part);
     };
     if (std::ranges::any_of(parts, fits)) return std::string(role);
   }
@@ -92,7 +92,7 @@ std::string propose_bindings(Stage stage, int dimensions, const Interface& inter
     roles.push_back(variable.is_field() ? guess_field(variable, !one_output)
                                         : guess_value(variable, stage, dimensions));
     // A CUDA pointer that is not const may also be updated in place.
-    const bool in_place = interface.api == Api::cuda && std::ranges::count(inputs_of(stage), roles.back()) > 0 &&
+    const bool in_place = interface.api == Api::cuda && std::ranges::contains(inputs_of(stage), roles.back()) &&
                           std::ranges::count(roles, roles.back()) == 1 && guess_field(variable, true) != "out";
     if (one_output && variable.write_only && !in_place) roles.back() = "out";
   }

@@ -17,7 +17,7 @@ std::vector<Quantity> quantities_named(const std::string& word, int dimensions) 
   if (word == "velocity") return velocity_in(dimensions);
   if (word == "vorticity") return curl_in(dimensions);
   const Words names = spellings(Quantity{});
-  if (std::ranges::count(names, word) == 0) return {};
+  if (!std::ranges::contains(names, word)) return {};
   const auto quantity = parse_named<Quantity>(word);
   if (dimensions == 2 && (quantity == Quantity::w || quantity == Quantity::curl_x || quantity == Quantity::curl_y)) {
     throw InputError(fmt::format("a 2D kernel has no '{}'; --dimensions 3 says that it is 3D", word));
@@ -28,7 +28,7 @@ std::vector<Quantity> quantities_named(const std::string& word, int dimensions) 
 [[noreturn]] void refuse(const std::string& word) {
   Words roles = {"out", "velocity", "vorticity"};
   for (const Words& more : {spellings(Quantity{}), kSizeNames}) roles.insert(roles.end(), more.begin(), more.end());
-  if (std::ranges::count(roles, word) > 0)
+  if (std::ranges::contains(roles, word))
     throw InputError(fmt::format("'{}' cannot be part of a formula; colons separate channels", word));
   for (const auto& [name, value] : distinct_parameters()) roles.emplace_back(name);
   throw InputError(fmt::format("unknown role '{}'; {}", word, suggestion(word, roles)));
@@ -45,7 +45,7 @@ void add_slots(std::vector<Slot>& slots, const std::string& word, int dimensions
 
   const std::set<std::string> names = names_in(word);
   for (const std::string& name : names) {
-    if (!distinct_parameters().contains(name) && std::ranges::count(kSizeNames, name) == 0) refuse(name);
+    if (!distinct_parameters().contains(name) && !std::ranges::contains(kSizeNames, name)) refuse(name);
   }
   for (int axis = 0; axis < (names.contains("size") ? dimensions : 1); ++axis) {
     slots.push_back({.kind = Slot::Kind::number, .formula = word, .axis = axis});

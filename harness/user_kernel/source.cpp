@@ -72,7 +72,7 @@ Source::Source(const SourceOptions& options) {
   for (const std::string& define : options.defines) {
     const std::size_t equals = define.find('=');
     const std::string name = define.substr(0, equals);
-    if (name.empty() || define.find('\n') != std::string::npos) throw InputError("-D needs NAME or NAME=VALUE");
+    if (name.empty() || define.contains('\n')) throw InputError("-D needs NAME or NAME=VALUE");
     add_line({"-D:1", "#define " + name + " " + (equals == std::string::npos ? "1" : define.substr(equals + 1))});
     given_macros_.insert(name);
   }
@@ -91,7 +91,7 @@ void Source::add_file(const fs::path& path, const SourceOptions& options) {
     throw InputError(fmt::format("{}: a kernel's files may have at most {} MiB", path.string(), kMaxSourceBytes >> 20));
   }
   const std::string text = (std::ostringstream() << file.rdbuf()).str();
-  if (text.find('\0') != std::string::npos) {
+  if (text.contains('\0')) {
     throw InputError(fmt::format("{}: this is not source code in UTF-8 (is it UTF-16, or SPIR-V?)", path.string()));
   }
 

@@ -79,7 +79,7 @@ std::string settings_of(const Case& c, bool sweeps_advection) {
   const auto defaults = axes_of(unchanged);
   std::vector<std::string> words;
   for (const auto& axis : axes_of(c)) {
-    if (std::ranges::count(defaults, axis) == 0) words.push_back(axis.second);
+    if (!std::ranges::contains(defaults, axis)) words.push_back(axis.second);
   }
   for (const auto& [key, value] : c.file->overrides) words.push_back(key + "=" + without_folders(value));
   return fmt::format("{}", fmt::join(words, " "));

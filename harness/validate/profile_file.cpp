@@ -28,7 +28,7 @@ std::string text_of(const fs::path& path) {
   if (text.size() > kMaxProfileBytes)
     throw InputError(fmt::format("{}: a profile may have at most 1 MiB", path.string()));
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   std::erase(text, '\r');
   return text;
 }

@@ -80,7 +80,7 @@ class Viewer {
     const DeviceInfo device = glsl::device_info(*context_);
     fmt::print("{}{}\n{}", device.name, device.software ? " (software: its times are the CPU's)" : "", kHelp);
     static_cast<void>(std::fflush(stdout));
-    for (Input input; !input.closed && input.keys.find('q') == std::string::npos;) {
+    for (Input input; !input.closed && !input.keys.contains('q');) {
       const auto next_frame = Clock::now() + 16ms;
       const Input previous = std::exchange(input, window_.poll());
       for (const char key : input.keys) press(key);

@@ -42,7 +42,7 @@ Supervisor::Supervisor(const StationSetup& setup, const SamplingPlan& plan)
   survey["gpus"].get_to(gpus_);
 }
 
-bool Supervisor::is_gpu(Api api) const { return std::ranges::count(gpus_, api) > 0; }
+bool Supervisor::is_gpu(Api api) const { return std::ranges::contains(gpus_, api); }
 
 void Supervisor::run(std::span<const Case> cases, const Finished& finished) {
   cases_ = cases;

@@ -65,7 +65,7 @@ void Worker::start() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot connect to a worker");
   }
-  channel_.emplace(sockets[0], static_cast<int>(*timeout_s_ * 1000));
+  channel_.emplace(sockets[0], static_cast<int>(timeout_s_.value() * 1000));
   const Channel other_end(sockets[1], -1);
 
   // A fork has none of OpenMP's threads, and would wait for them for ever.
@@ -88,8 +88,7 @@ void Worker::serve(const Channel& channel) {
   const auto answer = [&](const Job& job) {
     try {
       if (!station_)
-        station_.emplace(
-            setup_, [&](std::string_view text) { tell("activity", text); }, std::move(flows_));
+        station_.emplace(setup_, [&](std::string_view text) { tell("activity", text); }, std::move(flows_));
       tell("result", station_->run(job));
     } catch (const std::exception& error) {
       tell("error", error.what());
@@ -120,11 +119,12 @@ Json Worker::run(const Job& job) {
     return station_->run(job);
   }
   if (!channel_) start();
+  const Channel& channel = channel_.value();
   try {
     const Order order = job;
-    channel_->write(&order, sizeof order);
+    channel.write(&order, sizeof order);
     for (;;) {
-      const Json message = Json::parse(channel_->receive());
+      const Json message = Json::parse(channel.receive());
       if (message.contains("result")) return message["result"];
       if (message.contains("error")) throw DeviceError(message["error"].get<std::string>());
       listener_(message["activity"].get<std::string>());
@@ -157,7 +157,8 @@ void Worker::keep_flows() {
 
 void Worker::report_loss(const Disconnected& error) {
   const int status = reap(error.timed_out);
-  if (error.timed_out) throw WorkerLost(fmt::format("the worker made no progress for {:g} s (--timeout)", *timeout_s_));
+  if (error.timed_out)
+    throw WorkerLost(fmt::format("the worker made no progress for {:g} s (--timeout)", timeout_s_.value()));
   if (!WIFSIGNALED(status)) throw WorkerLost(fmt::format("the worker exited with status {}", WEXITSTATUS(status)));
   if (WTERMSIG(status) == SIGKILL) throw WorkerLost("the worker was killed, probably for lack of memory");
   throw WorkerLost(fmt::format("the worker crashed ({})", strsignal(WTERMSIG(status))));

@@ -220,8 +220,7 @@ TEST_P(PlantedFault, HalfCellOffset) {
 
 TEST_P(PlantedFault, FlippedBuoyancy) {
   const auto flip = [](Buoyancy& p) { p.weight = -p.weight; };
-  expect_force_caught(
-      "buoyancy", with_changed<Buoyancy>(flip), [&](Forces& p) { flip(p.buoyancy); }, "v");
+  expect_force_caught("buoyancy", with_changed<Buoyancy>(flip), [&](Forces& p) { flip(p.buoyancy); }, "v");
 }
 
 TEST_P(PlantedFault, FlippedConfinement) {

@@ -112,7 +112,7 @@ TEST_P(GateSchemes, SeededRandomSystems) {
         seed % 2 == 0 ? Int3{1 + below(150), 1 + below(50), 0} : Int3{1 + below(40), 1 + below(20), 1 + below(14)};
     std::string sides;
     for (int axis = 0; axis < 3; ++axis) sides += std::array{"ww", "ow", "wo", "oo", "pp"}[below(5)];
-    if (!on_every_combination() && sides.find('p') != std::string::npos) sides = seed % 2 == 0 ? "wwww" : "pppppp";
+    if (!on_every_combination() && sides.contains('p')) sides = seed % 2 == 0 ? "wwww" : "pppppp";
     const Operator op = with_solids(pressure_operator(cells, sides), porous(0.1 * below(8), seed));
     const SolverChoice choice = fixed(static_cast<Method>(below(5)), 2);
     if (takes_next_size())

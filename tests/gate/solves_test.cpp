@@ -92,7 +92,7 @@ TEST_P(GateSolve, SeededRandomSystems) {
         seed % 2 == 0 ? Int3{1 + below(280), 1 + below(70), 0} : Int3{1 + below(70), 1 + below(24), 1 + below(20)};
     std::string sides;
     for (int axis = 0; axis < 3; ++axis) sides += std::array{"ww", "ow", "wo", "oo", "pp"}[below(5)];
-    if (!on_every_combination() && sides.find('p') != std::string::npos) sides = seed % 4 < 2 ? "pppppp" : "ppwopp";
+    if (!on_every_combination() && sides.contains('p')) sides = seed % 4 < 2 ? "pppppp" : "ppwopp";
     const auto method = static_cast<Method>(below(4));
     const SolverChoice choice = method == Method::multigrid ? deep(until(method, 1e-3)) : fixed(method, 1 + below(24));
     if (takes_next_size()) expect_all_pass(pressure_operator(cells, sides), {choice});

@@ -62,11 +62,8 @@ TEST_P(HardPlatform, HugeGridsAreRefusedAtOnceAndTheNextCaseRuns) {
   // 1291^3 is the first cube past 32-bit indices. A large host could hold that, but not 16384^3.
   for (const int side : on_cpu() ? std::vector{16384} : std::vector{1291, 2048, 16384}) {
     const double waited = wall_ms([&] {
-      EXPECT_THAT(
-          [&] {
-            state_after(make_backend(), still_box({side, side, side}), 0);
-          },
-          Throws<TooLarge>(Property(&TooLarge::what, ContainsRegex(kNumber))));
+      EXPECT_THAT([&] { state_after(make_backend(), still_box({side, side, side}), 0); },
+                  Throws<TooLarge>(Property(&TooLarge::what, ContainsRegex(kNumber))));
     });
     EXPECT_LT(waited, 5000) << side;
   }

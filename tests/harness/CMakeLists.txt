@@ -2,11 +2,13 @@ add_library(plumebench_workspace STATIC workspace.cpp ../support/wrappers.cpp)
 target_link_libraries(plumebench_workspace PUBLIC
   plumebench_harness Eigen3::Eigen GTest::gtest_main GTest::gmock fmt::fmt OpenMP::OpenMP_CXX)
 target_compile_options(plumebench_workspace PUBLIC -O0)
+target_precompile_headers(plumebench_workspace PRIVATE <filesystem> <gmock/gmock.h> <fmt/format.h> <nlohmann/json.hpp>)
 
 # The test `name`, from the program plumebench_<name>_tests, which has the harness and the Workspace fixture.
 function(plumebench_harness_test name)
   add_executable(plumebench_${name}_tests ${ARGN})
   target_link_libraries(plumebench_${name}_tests PRIVATE plumebench_workspace)
+  target_precompile_headers(plumebench_${name}_tests REUSE_FROM plumebench_workspace)
   # The tests find the program one folder above their own.
   set_target_properties(plumebench_${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_dependencies(plumebench_${name}_tests plumebench)

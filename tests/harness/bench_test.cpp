@@ -91,7 +91,7 @@ TEST(Bench, ASolveWhoseFieldsFitInTheCacheIsMarked) {
     record["machine"]["devices"]["cuda"]["cache_bytes"] = measured.memory_bytes - (fits ? 0 : 1);
     add_case(record, c, measured, "");
     EXPECT_EQ(record["cases"][0]["fits_cache"], fits);
-    EXPECT_EQ(format_cases(record).find("L2 cache") != std::string::npos, fits);
+    EXPECT_EQ(format_cases(record).contains("L2 cache"), fits);
   }
 }
 

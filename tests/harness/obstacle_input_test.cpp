@@ -122,11 +122,8 @@ TEST_F(ObstacleInput, AGridOnWhichTheInflowIsTrappedIsRefused) {
   load(kChannel + R"(obstacle = [{shape = "box", min = [0.9, 0], max = [1.1, 0.45]},
                                  {shape = "box", min = [0.9, 0.55], max = [1.1, 1]}])");
   EXPECT_EQ(step_cases({"s.toml"}, {.grids = {{64}, {1000000}}}).size(), 2);  // the second is never rasterised
-  EXPECT_THAT(
-      [] {
-        return step_cases({"s.toml"}, {.grids = {{64}, {16}}});
-      },
-      refuses_with("s: on 16x8 the obstacles leave the inflow at 'left' no way out: a net volume of 1 "));
+  EXPECT_THAT([] { return step_cases({"s.toml"}, {.grids = {{64}, {16}}}); },
+              refuses_with("s: on 16x8 the obstacles leave the inflow at 'left' no way out: a net volume of 1 "));
   load("obstacle = [{shape = 'sphere', center = [1, 0.5], radius = 9}]");
   EXPECT_THAT([] { return step_cases({"s.toml"}, {}); }, refuses_with("on 8x4 the obstacles leave no fluid"));
 }

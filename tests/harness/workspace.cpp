@@ -42,6 +42,7 @@ void Workspace::write_raw_npy(const std::string& name, const std::string& descri
 
 Workspace::Result Workspace::plumebench(const std::string& arguments, const std::string& environment) {
   const fs::path program = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "plumebench";
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests write their commands as a user would
   const int status = std::system((environment + " '" + program.string() + "' " + arguments + " >.out 2>.err").c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
 }

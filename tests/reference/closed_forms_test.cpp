@@ -166,13 +166,14 @@ TEST(ReferenceStep, ConfinementOfAShearFlow) {
 TEST(ReferenceStep, EmitterAddsItsRateTimesItsVolume) {
   for_each_box(20, "", [](Scenario& scenario) {
     const double radius = 7.3;
-    scenario.emitters = {{.center = {9.8 * kH, 10.3 * kH, 10.1 * kH},
+    const Emitter ball = {.center = {9.8 * kH, 10.3 * kH, 10.1 * kH},
                           .radius = radius * kH,
                           .density = 3,
                           .temperature = -2,
                           .color = Vec3{1, 0.5, 0},
                           .start = kDt,
-                          .stop = 3 * kDt}};
+                          .stop = 3 * kDt};
+    scenario.emitters = {ball};
     // Blending the edge over a cell adds a little to the disc or ball.
     const double volume =
         scenario.dimensions == 2 ? pi * (radius * radius + 1.0 / 12) : 4 * pi / 3 * (std::pow(radius, 3) + radius / 4);

@@ -89,7 +89,7 @@ TEST(ReferenceDirect, PressureWithEveryKindOfSide) {
       MatrixXd matrix = laplacian(box, box.cells, [&](int side) {
                           return sides[side] == 'o' ? std::optional(0.0) : std::nullopt;
                         }).matrix;
-      const bool sealed = std::string_view(sides, 2 * box.dimensions).find('o') == std::string_view::npos;
+      const bool sealed = !std::string_view(sides, 2 * box.dimensions).contains('o');
       if (sealed) matrix.array() += 1;  // picks the solution whose mean is zero
       const std::vector<double> rhs = noise_rhs(op);
       const std::vector<double> expected = solve_dense(matrix, rhs);

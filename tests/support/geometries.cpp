@@ -38,7 +38,7 @@ IsSolid ball(const Int3& cells, double radius) {
 void add_clutter(Scenario& scenario, unsigned seed) {
   const Grid grid = grid_of(scenario);
   const IsSolid scattered = porous(0.15, seed);
-  const bool has_inflow = std::ranges::count(scenario.sides, SideKind::inflow, &Side::kind) > 0;
+  const bool has_inflow = std::ranges::contains(scenario.sides, SideKind::inflow, &Side::kind);
   add_mask(scenario, [&](const Int3& cell) {
     const auto [x, y, z] = cell;
     for (int side = 0; has_inflow && side < 2 * grid.dimensions; ++side) {

@@ -47,7 +47,7 @@ bool is_in_quick_run(const testing::TestInfo& test, Variant variant) {
   const std::string name = std::string(test.test_suite_name()) + "." + test.name();
   const auto row =
       std::ranges::find_if(selections(), [&](const Selection& s) { return name.starts_with(s.name_start); });
-  return row == selections().end() || std::ranges::count(row->variants, variant) > 0;
+  return row == selections().end() || std::ranges::contains(row->variants, variant);
 }
 
 void make_llvmpipe_compile_quickly() {

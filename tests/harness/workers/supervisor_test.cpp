@@ -117,9 +117,7 @@ TEST_F(Supervised, AFaultInALaterWorkerTakesTheTimeAwayAndPoisonsNoOtherCase) {
 
 TEST_F(Supervised, ATimerThatDisagreesWithTheWallClockGivesNoTimes) {
   for (const double factor : {1e-6, 2.0}) {
-    for (const Json& c : sweep(
-             {}, [] {}, factor))
-      EXPECT_THAT(c.value("reason", ""), HasSubstr("wall clock"));
+    for (const Json& c : sweep({}, [] {}, factor)) EXPECT_THAT(c.value("reason", ""), HasSubstr("wall clock"));
   }
 }
 
@@ -157,8 +155,7 @@ TEST_F(Supervised, AFaultWhileDevelopingTheFlowFailsNoInnocentCase) {
     bool poisoned = false;
     const StationSetup setup{[&] {
       Devices devices({});
-      devices.substitute(
-          Api::cuda, [&] { return std::make_unique<Poisonable>(poisoned, crashes); }, false);
+      devices.substitute(Api::cuda, [&] { return std::make_unique<Poisonable>(poisoned, crashes); }, false);
       return devices;
     }};
     Json result;
@@ -173,8 +170,7 @@ TEST(Worker, HandsTheDevelopedFlowToTheNextProcess) {
   const Case c = step_cases({"plume2d"}, {.backends = {Api::cpu}, .grids = {{8}}}).at(0);
   const StationSetup setup{[] { return Devices({}); }};
   std::string activities;
-  Worker worker(
-      setup, [&](std::string_view activity) { activities += activity; }, 600);
+  Worker worker(setup, [&](std::string_view activity) { activities += activity; }, 600);
   const Json first = worker.run({Task::check, &c});
   EXPECT_THAT(std::exchange(activities, ""), HasSubstr(kDevelopingFlow));
   worker.keep_flows();
