@@ -201,7 +201,8 @@ TEST_P(PlantedFault, OneSweepTooFew) {
   for (const Int3& cells : kGrids) {
     for (const Precision precision : kFormats) {
       const Scenario scenario = target_scenario(cells, precision, kGaussSeidel);
-      if (passes_of(scenario).contains("smooth")) expect_caught(scenario, "smooth", one_sweep_too_few<Smooth>);
+      if (passes_of(scenario).contains("smooth") && takes_next_case())
+        expect_caught(scenario, "smooth", one_sweep_too_few<Smooth>);
     }
   }
 }

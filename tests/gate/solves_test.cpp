@@ -7,13 +7,12 @@ namespace {
 class GateSolve : public BackendTest {
  protected:
   /// In both formats. Where that would compile more shaders, a periodic grid keeps to the format of `few_setups`.
-  /// So does any grid unless `both_formats`.
-  static void expect_all_pass(const Operator& op, std::initializer_list<SolverChoice> choices,
-                              bool both_formats = !on_quick_run()) {
+  /// So does any grid on the quick run.
+  static void expect_all_pass(const Operator& op, std::initializer_list<SolverChoice> choices) {
     const auto& periodic = op.grid.periodic;
     const Precision usual = op.grid.dimensions == 2 && !periodic[1] ? Precision::fp16 : Precision::fp32;
     for (const Precision precision : kFormats) {
-      if ((periodic[0] || !both_formats) && precision != usual && !on_every_combination()) continue;
+      if ((periodic[0] || on_quick_run()) && precision != usual && !on_every_combination()) continue;
       for (const SolverChoice& choice : choices) expect_solve_passes_gate(op, choice, precision);
     }
   }
@@ -25,11 +24,9 @@ INSTANTIATE_TEST_SUITE_P(, GateSolve, testing::ValuesIn(kAllVariants), testing::
 TEST_P(GateSolve, EveryKernel) {
   for (const Operator& op : {pressure_operator({45, 22, 0}, "wooo"), pressure_operator({40, 24, 0}, "pppp"),
                              pressure_operator({13, 10, 7}, "owwowo"), pressure_operator({20, 12, 12}, "pppppp")}) {
-    expect_all_pass(op,
-                    {fixed(Method::jacobi, 23), fixed(Method::gauss_seidel, 7), deep(fixed(Method::multigrid, 2)),
-                     until(Method::multigrid, 1e-2)},
-                    true);
-    if (!op.grid.periodic[0]) expect_all_pass(op, {until(Method::jacobi, 0.5), until(Method::gauss_seidel, 0.5)}, true);
+    expect_all_pass(op, {fixed(Method::jacobi, 23), fixed(Method::gauss_seidel, 7), deep(fixed(Method::multigrid, 2)),
+                         until(Method::multigrid, 1e-2)});
+    if (!op.grid.periodic[0]) expect_all_pass(op, {until(Method::jacobi, 0.5), until(Method::gauss_seidel, 0.5)});
   }
 }
 

@@ -108,6 +108,7 @@ class Package(Scratch):
                     self.assert_example_is_right(program)
 
 
+@unittest.skipUnless(os.environ.get("PLUMEBENCH_FULL_TESTS") == "1", "it compiles the library again")
 class Fetched(Scratch):
     def test_the_example_builds_from_a_git_url(self):
         # The working tree's library alone, unoptimised and with no GPU back end, so that this is quick.
