@@ -33,27 +33,26 @@ float[8] brick_corners(int component, vec3 offset) {
   return corners;
 }
 
-// A thread copies the same place of half of the planes.
+// A thread copies the same place of every plane.
 void fill_brick(ivec3 corner) {
-  const int PLACES = KEPT.x * KEPT.y, PLANES = KEPT.z / 2;
-  for (int round = 0; round < 2 * PLACES; round += GROUP_X * GROUP_Y * GROUP_Z) {
+  for (int round = 0; round < KEPT.x * KEPT.y; round += GROUP_X * GROUP_Y * GROUP_Z) {
     uint number = round + gl_LocalInvocationIndex;
-    if (number >= 2 * PLACES) continue;
-    ivec3 place = ivec3(number % KEPT.x, number / KEPT.x % KEPT.y, number / PLACES * PLANES);
-    float values[3][PLANES];
+    if (number >= KEPT.x * KEPT.y) continue;
+    ivec2 place = ivec2(number % KEPT.x, number / KEPT.x);
+    float values[3][KEPT.z];
     for (int component = 0; component < 3; ++component) {
       ivec3 extent = INPUT_SHAPE[component].xyz;
-      for (int z = 0; z < PLANES; ++z) {
-        ivec3 image = wrap_or_clamp(corner - HALO + place + ivec3(0, 0, z), extent);
+      for (int z = 0; z < KEPT.z; ++z) {
+        ivec3 image = wrap_or_clamp(corner - HALO + ivec3(place, z), extent);
         values[component][z] = load(component, PERIODIC != 0 ? min(image, extent - 1) : image);
       }
     }
     bool slow = true;
     for (int component = 0; component < 3; ++component) {
-      for (int z = 0; z < PLANES; ++z) {
+      for (int z = 0; z < KEPT.z; ++z) {
         // By their bits, since a compiler may turn a comparison of floats round, and so take a NaN for slow.
         slow = slow && floatBitsToUint(abs(values[component][z])) < floatBitsToUint(speed_limit);
-        brick[index_of(place) + (component * KEPT.x + z * STRIDES.z)] = values[component][z];
+        brick[place.x + place.y * STRIDES.y + (component * KEPT.x + z * STRIDES.z)] = values[component][z];
       }
     }
     if (!slow) brick[TOO_FAST] = 1;
