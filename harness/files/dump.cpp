@@ -1,6 +1,7 @@
 #include "harness/files/dump.hpp"
 
 #include <future>
+#include <ostream>
 
 #include "harness/files/npy.hpp"
 #include "harness/files/output.hpp"
@@ -25,6 +26,10 @@ FlowState derived_fields(const Scenario& scenario, const FlowState& flow) {
   return derived;
 }
 
+void add_npy(FileGroup& files, const std::filesystem::path& path, const HostField& field, int dimensions) {
+  files.add(path, [&](std::ostream& stream) { write_npy(stream, field, dimensions); });
+}
+
 }  // namespace
 
 void prepare_dump(const std::filesystem::path& folder, std::span<const std::filesystem::path> inputs) {
@@ -38,20 +43,23 @@ void prepare_dump(const std::filesystem::path& folder, std::span<const std::file
 void dump_flow(const std::filesystem::path& folder, const Scenario& scenario, const FlowState& flow) {
   require_writable(folder / "pressure.npy");
   FlowState derived;
+  FileGroup files;
   // A disk is fastest with several files at once, and works while the rest is computed.
   std::vector<std::future<void>> writes;
   const auto start_writing = [&](const FlowState& fields) {
     for (const auto& [name, field] : fields) {
-      writes.push_back(
-          std::async(std::launch::async, write_npy, folder / (name + ".npy"), std::cref(field), scenario.dimensions));
+      writes.push_back(std::async(std::launch::async, add_npy, std::ref(files), folder / (name + ".npy"),
+                                  std::cref(field), scenario.dimensions));
     }
   };
   start_writing(flow);
   derived = derived_fields(scenario, flow);
   start_writing(derived);
   const Look look{.pixels = std::clamp(std::ranges::max(scenario.cells), 512, kMaxPixels)};
-  write_png(folder / "density.png", Painter().paint(scenario, flow, look));
+  const std::string picture = encode_png(Painter().paint(scenario, flow, look));
+  files.add(folder / "density.png", [&](std::ostream& stream) { stream << picture; });
   for (std::future<void>& write : writes) write.get();
+  files.publish();
 }
 
 void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const FlowState& flow) {
@@ -65,9 +73,11 @@ void dump_vti(const std::filesystem::path& path, const Scenario& scenario, const
 void dump_solve(const std::filesystem::path& folder, SolvedSystem system) {
   require_writable(folder / "pressure.npy");
   const Grid& grid = system.op.grid;
-  write_npy(folder / "pressure.npy", {grid.cells, std::move(system.x)}, grid.dimensions);
-  write_npy(folder / "rhs.npy", {grid.cells, std::move(system.rhs)}, grid.dimensions);
-  if (system.op.solids) write_npy(folder / "solid.npy", field_of(*system.op.solids), grid.dimensions);
+  FileGroup files;
+  add_npy(files, folder / "pressure.npy", {grid.cells, std::move(system.x)}, grid.dimensions);
+  add_npy(files, folder / "rhs.npy", {grid.cells, std::move(system.rhs)}, grid.dimensions);
+  if (system.op.solids) add_npy(files, folder / "solid.npy", field_of(*system.op.solids), grid.dimensions);
+  files.publish();
 }
 
 }  // namespace plumebench::harness

@@ -119,10 +119,12 @@ HostField NpyFile::read_as(const Int3& extent, int dimensions) const {
   return read();
 }
 
+void write_npy(std::ostream& stream, const HostField& field, int dimensions) {
+  xt::detail::dump_npy_stream(stream, xt::adapt(field.values, shape_of(field.extent, dimensions)));
+}
+
 void write_npy(const std::filesystem::path& path, const HostField& field, int dimensions) {
-  write_atomically(path, [&](std::ostream& stream) {
-    xt::detail::dump_npy_stream(stream, xt::adapt(field.values, shape_of(field.extent, dimensions)));
-  });
+  write_atomically(path, [&](std::ostream& stream) { write_npy(stream, field, dimensions); });
 }
 
 }  // namespace plumebench::harness

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 
 #include "solvers/scenario.hpp"
@@ -34,5 +35,6 @@ class NpyFile {
 
 /// As float64, which holds every stored value exactly.
 void write_npy(const std::filesystem::path& path, const HostField& field, int dimensions);
+void write_npy(std::ostream& stream, const HostField& field, int dimensions);
 
 }  // namespace plumebench::harness

@@ -21,30 +21,6 @@ namespace fs = std::filesystem;
 /// Such as /dev/null or a pipe, which a rename would replace.
 bool is_stream(const fs::path& path) { return fs::is_other(path); }
 
-/// A file beside the one that `path` leads to, removed again unless it is renamed. Processes on two nodes of a cluster
-/// may share a folder and a process id, so its name depends on the target too.
-class Draft {
- public:
-  explicit Draft(const fs::path& path)
-      : target_(fs::weakly_canonical(path)),
-        draft_(target_.parent_path() / fmt::format(".plumebench-{:x}-{}.part", fs::hash_value(target_), getpid())) {}
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() { unlink(draft_.c_str()); }
-
-  [[nodiscard]] const fs::path& path() const { return draft_; }
-  /// The contents reach the disk before the name does.
-  [[nodiscard]] bool publish() const {
-    const int file = open(draft_.c_str(), O_WRONLY | O_CLOEXEC);
-    const bool synced = fsync(file) == 0;
-    return close(file) == 0 && synced && rename(draft_.c_str(), target_.c_str()) == 0;
-  }
-
- private:
-  fs::path target_;
-  fs::path draft_;
-};
-
 /// Sends a large write on to the disk piece by piece, and gives the kernel back the pages that have arrived. Left to
 /// itself, the kernel would fill fresh memory with the whole file while the disk stood idle.
 class StreamedFile : public std::filebuf {
@@ -77,7 +53,39 @@ class StreamedFile : public std::filebuf {
 
 }  // namespace
 
-void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+/// A file beside the one that `path` leads to, removed again unless it is renamed. Processes on two nodes of a cluster
+/// may share a folder and a process id, so its name depends on the target too.
+class FileGroup::Draft {
+ public:
+  explicit Draft(const fs::path& path)
+      : named_(path),
+        target_(fs::weakly_canonical(path)),
+        draft_(target_.parent_path() / fmt::format(".plumebench-{:x}-{}.part", fs::hash_value(target_), getpid())) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() { unlink(draft_.c_str()); }
+
+  [[nodiscard]] const fs::path& path() const { return draft_; }
+  /// The contents must reach the disk before the name does.
+  void sync() const {
+    const int file = open(draft_.c_str(), O_WRONLY | O_CLOEXEC);
+    const bool synced = fsync(file) == 0;
+    if (close(file) != 0 || !synced) cannot_write(named_, errno);
+  }
+  void publish() const {
+    if (rename(draft_.c_str(), target_.c_str()) != 0) cannot_write(named_, errno);
+  }
+
+ private:
+  fs::path named_;
+  fs::path target_;
+  fs::path draft_;
+};
+
+FileGroup::FileGroup() = default;
+FileGroup::~FileGroup() = default;
+
+void FileGroup::add(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   const auto write_to = [&](const fs::path& destination) {
     StreamedFile file(destination);
     std::ostream stream(&file);
@@ -85,9 +93,21 @@ void write_atomically(const fs::path& path, const std::function<void(std::ostrea
     if (file.close() == nullptr || !stream) cannot_write(path, errno);
   };
   if (is_stream(path)) return write_to(path);
-  const Draft draft(path);
+  std::unique_lock lock(adding_);
+  const Draft& draft = drafts_.emplace_back(path);
+  lock.unlock();
   write_to(draft.path());
-  if (!draft.publish()) cannot_write(path, errno);
+  draft.sync();
+}
+
+void FileGroup::publish() {
+  for (const Draft& draft : drafts_) draft.publish();
+}
+
+void write_atomically(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  FileGroup file;
+  file.add(path, write);
+  file.publish();
 }
 
 void require_writable(const fs::path& path) {
@@ -97,7 +117,7 @@ void require_writable(const fs::path& path) {
   if (fs::is_directory(path)) cannot_write(path, EISDIR);
   if (fs::exists(path) && access(path.c_str(), W_OK) != 0) cannot_write(path, errno);
   if (is_stream(path)) return;
-  const Draft draft(path);
+  const FileGroup::Draft draft(path);
   if (!std::ofstream(draft.path())) cannot_write(path, errno);
 }
 

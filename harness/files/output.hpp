@@ -4,9 +4,28 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <list>
+#include <mutex>
 #include <span>
 
 namespace plumebench::harness {
+
+/// Files that belong together. None replaces an old one before all are on the disk.
+class FileGroup {
+ public:
+  FileGroup();
+  ~FileGroup();
+
+  /// Threads may call this at once.
+  void add(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+  void publish();
+
+  class Draft;
+
+ private:
+  std::mutex adding_;
+  std::list<Draft> drafts_;
+};
 
 /// The file holds either its old contents or all of the new ones, whatever happens meanwhile.
 void write_atomically(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);

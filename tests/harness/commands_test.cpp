@@ -171,6 +171,24 @@ TEST_F(Commands, SimulateDumpsFieldsInTheScenariosUnits) {
   EXPECT_THAT(read("d/density.png"), HasSubstr(std::string("IHDR\0\0\2\0\0\0\1\0\x08\2", 14)));  // 512 x 256, RGB
 }
 
+TEST_F(Commands, ADumpThatFailsLeavesTheOldOneWhole) {
+  const std::string command = "simulate plume2d --grid 8 --backend cpu --dump out --steps ";
+  ASSERT_EQ(plumebench(command + "2").status, 0);
+  const std::string density = read("out/density.npy");
+  const std::string picture = read("out/density.png");
+  std::filesystem::remove("out/vorticity.npy");
+  std::filesystem::create_symlink("/dev/full", "out/vorticity.npy");
+  const auto file_count = [] { return std::ranges::distance(std::filesystem::directory_iterator("out")); };
+  const auto files = file_count();
+
+  const Result result = plumebench(command + "9");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("out/vorticity.npy': No space left"));
+  EXPECT_EQ(read("out/density.npy"), density);
+  EXPECT_EQ(read("out/density.png"), picture);
+  EXPECT_EQ(file_count(), files);
+}
+
 TEST_F(Commands, AWideSweepFitsTheTerminalAndItsRecordGivesNothingAway) {
   write("s.toml", kSmallScenario + "name = '{} " + std::string(60, 'n') + "'");
   const std::string folder = fs::current_path();
